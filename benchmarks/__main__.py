@@ -5,12 +5,13 @@ import sys
 
 from helpers import settings
 
-from . import chef, documents, install, lessons, replay
+from . import agent, chef, documents, install, lessons, replay
 
 PARTS = {
     "setup": replay.start_up,
     "gateway": replay.gateway,
     "model": replay.against_the_local_model,
+    "agent": agent.measure,
     "documents": documents.measure,
     "lessons": lessons.measure,
     "chef": chef.measure,

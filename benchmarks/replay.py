@@ -74,7 +74,7 @@ def _round_trips(url: str, token: str, bodies: list[str]) -> list[float]:
 
 
 def against_the_local_model() -> None:
-    if not local_model.server_version():
+    if not local_model.status():
         print("Skipped: the local model is not running. Start it with `make model`.")
         return
     helpers.setup(LESSON)

@@ -18,10 +18,7 @@ def init(folder: Path) -> None:
     if any(folder.is_relative_to(original / part) for part in PARTS):
         raise CourseError("Choose a folder outside the course's own.")
     names = [name for part in PARTS for name in _files_of(original, part)]
-    missing = [name for name in names if not (folder / name).exists()]
-    for name in missing:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(original / name, folder / name)
+    missing = _copy_missing(original, folder, names)
     print(f"Copied {len(missing)} files to {folder}, and left {len(names) - len(missing)} alone.")
     print("Go to that folder and run `course lab`.")
 
@@ -43,7 +40,17 @@ def restore(name: str) -> None:
             print(f"Your {part} is now {spare.name}.")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(fresh)
+    if folder != original:  # A newer lesson may read a document that an older copy lacks.
+        _copy_missing(original, folder, [*_files_of(original, "data")])
     print(f"{lesson} is as new. If it is open, choose File → Reload Notebook from Disk.")
+
+
+def _copy_missing(original: Path, folder: Path, names: list[str]) -> list[str]:
+    missing = [name for name in names if not (folder / name).exists()]
+    for name in missing:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(original / name, folder / name)
+    return missing
 
 
 def _committed(clone: Path, part: str) -> bytes:

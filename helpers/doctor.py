@@ -97,7 +97,8 @@ def _ask(with_tools: bool) -> Any:
         if ("tool_calls" in entry["reply"]["choices"][0]["message"]) == with_tools
     )
     name = settings.choice("COURSE_PROVIDER", providers.PROVIDERS)
-    endpoint = providers.local_endpoint() if name == "recorded" else providers.live_endpoint(name)
+    recorded = providers.local_endpoint(model=request["model"])
+    endpoint = recorded if name == "recorded" else providers.live_endpoint(name)
     try:
         with openai.OpenAI(max_retries=0, timeout=120) as client:
             reply = client.chat.completions.create(**{**request, "model": endpoint.model})

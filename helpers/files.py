@@ -14,7 +14,7 @@ def course_folder() -> Path:
     """The course above the working directory, or else the one that came with this package."""
     here = Path.cwd()
     for folder in (here, *here.parents, PACKAGE.parent):
-        if (folder / "notebooks").is_dir() and (folder / "data/model/Modelfile").is_file():
+        if (folder / "notebooks").is_dir() and (folder / "data/recordings").is_dir():
             return folder
     return PACKAGED
 

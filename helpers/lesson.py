@@ -29,6 +29,7 @@ class Course:
     # More arguments for OpenAIEmbeddings: the gateway's address, if the provider embeds nothing.
     embedding_server: dict[str, Any] = field(repr=False)
     _gateway: gateway.Address = field(repr=False)
+    _replay: Replay = field(repr=False)
 
     def recorded(self, *, strict: bool = False) -> dict[str, Any]:
         """Arguments for a ChatOpenAI that replays the recordings, whatever the provider is.
@@ -36,7 +37,7 @@ class Course:
         With `strict`, a request that has no recording fails even if the local model is running.
         """
         return {
-            "model": local_model.NAME,
+            "model": self._replay.model(),
             "base_url": f"{self._gateway.url}/v1",
             "api_key": self._gateway.token,
             "default_headers": {gateway.STRICT_HEADER: "1"} if strict else None,
@@ -75,9 +76,9 @@ def setup(lesson: str, *, probe: bool = True) -> Course:
     address = _parents_gateway(name) or gateway.serve(replay, Corpus(data / "corpus"))
 
     if provider == "recorded":
-        replay.recording()  # A damaged file is reported here, not from inside a model call.
+        model = replay.model()  # A damaged file is reported here, not from inside a model call.
         again = "Run the cell that calls helpers.setup again, and the cells after it."
-        url, model = f"{address.url}/v1", local_model.NAME
+        url = f"{address.url}/v1"
         endpoint = providers.Endpoint(provider, "the gateway", url, model, again, key=address.token)
         source = f"recordings of {model}: no key, no network"
     else:
@@ -106,7 +107,7 @@ def setup(lesson: str, *, probe: bool = True) -> Course:
     print(f"Answers come from {source}.")
     embedder = _embedder(provider, address)
     return Course(
-        endpoint.model, provider, data, search, search_url, vision_model, *embedder, address
+        endpoint.model, provider, data, search, search_url, vision_model, *embedder, address, replay
     )
 
 

@@ -16,7 +16,7 @@ class StandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.host = f"127.0.0.1:{self.server_address[1]}"
         self.url = f"http://{self.host}/v1"
-        self.models = [f"{local_model.NAME}:latest", "qwen3:8b"]
+        self.models = [f"{local_model.NAME}:latest", local_model.EMBEDDING_NAME, "qwen3:8b"]
         self.may_finish = threading.Event()  # Cleared, it holds a stream after its first piece.
         self.reset()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -38,7 +38,8 @@ class StandIn(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         models = [{"id": name} for name in self.server.models] or None
-        self.reply(200, json.dumps({"data": models, "version": "0.0.1"}))
+        status = {"version": "0.0.1", "fingerprint": local_model.fingerprint()}
+        self.reply(200, json.dumps({"data": models, **status}))
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))

@@ -120,17 +120,18 @@ def test_a_live_stream_that_breaks_off_is_an_error(local):
         list(connect("ask").stream("New"))
 
 
-def test_a_reply_cut_at_its_length_limit_is_recorded(local):
-    local.finish_reason = "length"
-    connect("record").invoke("Long")
-    assert connect("fail").invoke("Long").response_metadata["finish_reason"] == "length"
+def test_a_reply_cut_at_its_length_limit_is_never_recorded(local, path):
+    local.finish_reason, before = "length", path.read_bytes()
+    with pytest.raises(openai.BadRequestError, match="cut off"):
+        connect("record").invoke("Long")
+    assert path.read_bytes() == before
 
 
-def test_answers_from_two_templates_are_not_mixed(local, folder):
-    with (folder / "data/model/Modelfile").open("a") as modelfile:
-        modelfile.write("PARAMETER top_k 1\n")
-    with pytest.raises(openai.BadRequestError, match="another model or Modelfile"):
+def test_answers_from_two_templates_are_not_mixed(local, monkeypatch):
+    monkeypatch.setattr("helpers.local_model.TEMPLATE", "{{ .Prompt }}")
+    with pytest.raises(openai.BadRequestError, match="another model"):
         connect("record").invoke("New")
+    assert local.calls == []
 
 
 def test_a_child_process_records_through_its_parent(local, path):

@@ -22,6 +22,8 @@ jobs:
         python: ["3.11", "3.13"]
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The tests run an earlier release's lessons.
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
@@ -34,6 +36,8 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The tests run an earlier release's lessons.
       - uses: actions/setup-python@v5
         with:
           python-version: "3.13"

@@ -25,6 +25,14 @@ HANDBOOK = [
     ("The boiler", "The boiler is serviced every October by Finch and Sons of Mill Lane."),
     ("The garden", "The roses are pruned in February. The gardener comes on Thursdays."),
 ]
+BILL = [
+    ("The Gotham Supper Club", ""),
+    ("Table 4", "Guests: 6"),
+    ("Oysters", "54.00"),
+    ("Roast duck", "138.00"),
+    ("Wine", "69.00"),
+    ("Total", "261.00"),
+]
 WINES = ["Chablis", "Rioja", "Barolo", "Sancerre", "Chianti", "Riesling", "Margaux", "Soave"]
 
 
@@ -37,6 +45,18 @@ def draw_plan() -> None:
         place = (40 if is_heading else 70, 26 if number == 0 else 58 + 60 * number)
         pen.text(place, line, fill="#1c2430", font=ImageFont.truetype(font, 34))
     image.save(HERE / "training_plan.png", optimize=True)
+
+
+def draw_bill() -> None:
+    paper = Image.new("RGBA", (560, 500), "#f7f5ef")
+    pen, font = ImageDraw.Draw(paper), ImageFont.truetype(findfont("DejaVu Sans"), 32)
+    for number, (left, right) in enumerate(BILL):
+        pen.text((40, 40 + 74 * number), left, fill="#222222", font=font)
+        pen.text((520, 40 + 74 * number), right, fill="#222222", font=font, anchor="ra")
+    paper = paper.rotate(1, Image.Resampling.BICUBIC, expand=True)
+    table = Image.new("RGB", (660, 600), "#6b4f3a")
+    table.paste(paper, (45, 45), paper)
+    table.save(HERE / "club_bill.jpg", quality=80)
 
 
 def write_pdf(name: str, pages: list[tuple[str, str]]) -> None:
@@ -59,6 +79,7 @@ def cellar_page(number: int) -> tuple[str, str]:
 
 if __name__ == "__main__":
     draw_plan()
+    draw_bill()
     write_pdf("handbook.pdf", HANDBOOK)
     write_pdf("cellar_book.pdf", [cellar_page(number) for number in range(1, 121)])
     Image.new("L", (850, 1100), "white").save(HERE / "blank_scan.png", optimize=True)

@@ -16,8 +16,8 @@ def read_page(number: int, runtime: ToolRuntime) -> str:
 
 
 # %% 09.invented_numbers
-# Figures are what a model most often gets wrong and a reader least often checks. This would have
-# caught the 996 grams of eggs in lesson 04.
+# Figures are what a model most often gets wrong and a reader least often checks. This catches
+# a sum that it did in its head, as in lesson 03.
 import re
 
 

@@ -68,12 +68,20 @@ class Recording:
                 return cls(path, source, entries)
         raise CourseError(f"The recording {path} is damaged. {fix}, or delete it and run {again}.")
 
-    def add(self, entry: Json, source: Json) -> None:
+    @property
+    def model(self) -> str | None:
+        """The name that its chats were sent to, which a request must use to match one."""
+        requests = (entry["request"] for entry in self.entries.values() if "stream" in entry)
+        return next((request.get("model") for request in requests), None)
+
+    def require_source(self, source: Json) -> None:
         if self.entries and source["modelfile"] != self.source.get("modelfile"):
             raise CourseError(
-                f"{self.path.name} was recorded from another model or Modelfile. "
+                f"{self.path.name} was recorded from another model, or another release of it. "
                 "Delete it and record the lesson again, so that all its answers have one source."
             )
+
+    def add(self, entry: Json, source: Json) -> None:
         self.source = source
         # A new dict, since other threads may be reading the old one.
         self.entries = {**self.entries, key_of(entry["request"]): entry}

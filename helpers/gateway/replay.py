@@ -3,6 +3,8 @@
 import sys
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from time import sleep
 
@@ -28,6 +30,7 @@ class Replay:
         self._recording: Recording | None = None
         self._opening = threading.Lock()
         self._writing = threading.Lock()
+        self._asking: dict[str, threading.Lock] = {}
         self._notice = threading.Lock()
 
     def recording(self) -> Recording:
@@ -37,14 +40,18 @@ class Replay:
                 self._recording = Recording.open(self.path, create=self.on_miss == "record")
             return self._recording
 
+    def model(self) -> str:
+        """A learner's copy may hold the recordings of an earlier model."""
+        return self.recording().model or local_model.NAME
+
     def answer(self, request: Json, strict: bool) -> Json | Iterator[Json]:
         """A whole reply, or its chunks if the request asks for a stream."""
         key = key_of(request)
         entry = self.recording().entries.get(key)
         if entry is None:
-            self._require_local_model(request, "fail" if strict else self.on_miss)
+            model = self._local_model_for(request, "fail" if strict else self.on_miss)
             if self.on_miss == "ask":
-                return self._ask(request)
+                return self._ask({**request, "model": model})
             entry = self._record(key, request)
         if self.usage_folder:
             usage.note(Path(self.usage_folder), self.path.stem, key)
@@ -52,12 +59,16 @@ class Replay:
             usage.count(Path(self.usage_folder), self.path.stem, "replayed", tokens)
         return self._chunks(entry, request) if request.get("stream") else entry["reply"]
 
-    def _require_local_model(self, request: Json, on_miss: str) -> None:
-        try:
-            if on_miss != "fail" and request.get("model") in (self.local.model, EMBEDDING_NAME):
-                return providers.require_ready(self.local)
-        except CourseError:
-            pass  # The message below says how to start it.
+    def _local_model_for(self, request: Json, on_miss: str) -> str:
+        """Today's model if it is running, or else the recording's own."""
+        wanted = request.get("model")
+        if on_miss != "fail" and wanted in (self.local.model, self.model(), EMBEDDING_NAME):
+            for model in dict.fromkeys(
+                [self.local.model if "messages" in request else wanted, wanted]
+            ):
+                with suppress(CourseError):  # The message below says how to start it.
+                    providers.require_ready(replace(self.local, model=model))
+                    return str(model)
         recorded = [entry["request"] for entry in self.recording().entries.values()]
         raise CourseError(misses.explain(shaping_part(request), recorded))
 
@@ -70,9 +81,16 @@ class Replay:
 
     def _record(self, key: str, request: Json) -> Json:
         recording = self.recording()
-        with self._writing:  # Two equal requests at once must get the one reply that is kept.
+        # Two equal requests at once must get the one reply that is kept.
+        with self._asking.setdefault(key, threading.Lock()):
             if key not in recording.entries:
-                recording.add(upstream.entry(self.local, request), local_model.describe())
+                source = local_model.describe()
+                recording.require_source(source)
+                entry = upstream.entry(self.local, request)
+                if any(each.get("finish_reason") == "length" for each in entry.get("stream", [])):
+                    raise CourseError("The reply was cut off at its limit, so it was not recorded.")
+                with self._writing:
+                    recording.add(entry, source)
         return recording.entries[key]
 
     def _chunks(self, entry: Json, request: Json) -> Iterator[Json]:

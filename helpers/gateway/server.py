@@ -79,7 +79,8 @@ class _Handler(BaseHTTPRequestHandler):
         except RecursionError:
             return self._refuse(400, "The request is nested too deeply.")
         except CourseError as error:
-            return self._refuse(400, str(error))  # Clients do not retry a 400.
+            # Clients do not retry a 400.
+            return self._refuse(400, str(error), getattr(error, "code", None))
         if isinstance(answer, dict):
             self._send(200, answer)
         else:
@@ -108,12 +109,13 @@ class _Handler(BaseHTTPRequestHandler):
                 return self.server.replay.answer(request, strict)
         raise CourseError("The request needs a list of one or more messages.")
 
-    def _refuse(self, status: int, message: str) -> None:
+    def _refuse(self, status: int, message: str, code: str | None = None) -> None:
         self.close_connection = True
         if self.path == SEARCH:
             self._send(status, {"detail": {"error": message}})
         else:
-            self._send(status, {"error": {"message": message, "type": "invalid_request_error"}})
+            error = {"message": message, "type": "invalid_request_error"}
+            self._send(status, {"error": error | ({"code": code} if code else {})})
 
     def _send(self, status: int, document: Json) -> None:
         body = json.dumps(document).encode()
@@ -127,7 +129,8 @@ class _Handler(BaseHTTPRequestHandler):
             for chunk in chunks:
                 self._send_piece(f"data: {json.dumps(chunk)}\n\n")
         except CourseError as error:
-            self._send_piece(f"data: {json.dumps({'error': {'message': str(error)}})}\n\n")
+            failure = {"message": str(error), "code": getattr(error, "code", None)}
+            self._send_piece(f"data: {json.dumps({'error': failure})}\n\n")
         self._send_piece("data: [DONE]\n\n")
         self._send_piece("")
 

@@ -7,6 +7,14 @@ from helpers.gateway.recording import Json, shaping_part
 from helpers.providers import Endpoint
 
 
+class Refused(CourseError):
+    """The model's server said no, with a code that the client should get too."""
+
+    def __init__(self, message: str, code: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
 def chunks(local: Endpoint, request: Json) -> Iterator[Json]:
     """The model's reply as it is written. One that breaks off is an error."""
     import openai
@@ -20,6 +28,9 @@ def chunks(local: Endpoint, request: Json) -> Iterator[Json]:
                 finished = finished or any(choice.finish_reason for choice in chunk.choices)
                 yield chunk.to_dict()
     except Exception as error:  # In mid-stream the client lets its transport's own errors through.
+        match getattr(error, "body", None):
+            case {"message": str(message), "code": str(code)}:
+                raise Refused(message, code) from None
         raise CourseError(f"The local model failed: {error}") from None
     if not finished:
         raise CourseError(f"The local model broke off in mid-reply. {local.how_to_start}")

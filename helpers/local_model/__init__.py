@@ -4,20 +4,26 @@ import hashlib
 import json
 import re
 import urllib.request
-from pathlib import Path
+from http.client import HTTPException
 
 from helpers import settings
 from helpers.errors import CourseError
-from helpers.files import course_folder
 
 # The one place that names the model. After a change, see docs/recordings.md.
-REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-REVISION = "31b70e2e869a7173562077fd711b654946d38674"
+REPOSITORY = "ibm-granite/granite-3.3-2b-instruct"
+REVISION = "707f574c62054322f6b5b04b6d075f0a8f05e0f0"
 QUANTIZATION = "q8_0"
 NAME = REPOSITORY.split("/")[1].lower()
 EMBEDDING_REPOSITORY = "sentence-transformers/all-MiniLM-L6-v2"
 EMBEDDING_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 EMBEDDING_NAME = EMBEDDING_REPOSITORY.split("/")[1].lower()
+CONTEXT_TOKENS, REPLY_TOKENS = 8192, 1024
+# Ollama's usual penalty on repeats would make the model misspell what it has to copy.
+PARAMETERS = {"num_ctx": CONTEXT_TOKENS, "num_predict": REPLY_TOKENS, "repeat_penalty": 1}
+TEMPLATE = (
+    "{{ range .Messages }}<|start_of_role|>{{ .Role }}<|end_of_role|>{{ .Content }}"
+    "<|end_of_text|>\n{{ end }}<|start_of_role|>assistant<|end_of_role|>"
+)
 
 
 def host() -> str:
@@ -28,31 +34,31 @@ def host() -> str:
     return value
 
 
-def modelfile() -> Path:
-    return course_folder() / "data/model/Modelfile"
-
-
 def fingerprint() -> str:
-    """Changes when the weights or the template do, and with them every answer."""
-    lines = modelfile().read_text(encoding="utf-8").splitlines()
-    recipe = [REVISION, QUANTIZATION, *(line for line in lines if not line.startswith("#"))]
-    return hashlib.sha256("\n".join(recipe).encode()).hexdigest()[:12]
+    """Changes with the weights, the template, the constraint or the embedding model."""
+    from helpers.local_model.samples import prompts
+
+    recipe = [REVISION, QUANTIZATION, EMBEDDING_REVISION, PARAMETERS, TEMPLATE, prompts()]
+    return hashlib.sha256(json.dumps(recipe).encode()).hexdigest()[:12]
 
 
-def server_version() -> str | None:
-    """The version of the Ollama that is listening, or None if there is none."""
+def status() -> dict[str, str]:
+    """What the running server says of itself. Empty if nothing of ours is listening."""
     try:
         with urllib.request.build_opener().open(f"http://{host()}/api/version", timeout=3) as reply:
-            return str(json.load(reply)["version"])
-    except (OSError, ValueError, KeyError):
-        return None
+            return dict(json.load(reply))
+    except (OSError, HTTPException, ValueError, TypeError):
+        return {}
 
 
 def describe() -> dict[str, str]:
     """What a recording notes about the source of its answers."""
+    running = status()
+    if running.get("fingerprint") != fingerprint():
+        raise CourseError("The local model that is running is out of date. Run `make model`.")
     return {
         "model": f"{REPOSITORY} ({QUANTIZATION})",
         "embedding_model": EMBEDDING_REPOSITORY,
-        "server": f"Ollama {server_version()}",
-        "modelfile": fingerprint(),
+        "server": f"Ollama {running['version']}",
+        "modelfile": running["fingerprint"],
     }

@@ -1,8 +1,7 @@
-"""From nothing to a running Ollama that has the course's model."""
+"""From nothing to a running server that has the course's model."""
 
 import hashlib
 import shutil
-import tempfile
 from pathlib import Path
 
 import httpx
@@ -13,67 +12,78 @@ from helpers import local_model
 from helpers.errors import CourseError
 from helpers.local_model import server
 
-WEIGHT_FILES = ["model*.safetensors", "*config.json", "*token*.json", "vocab.json", "merges.txt"]
+WEIGHT_FILES = ["model*.safetensors", "config.json", "tokenizer.json"]
 EMBEDDING_FILES = ["model.safetensors", "*config.json", "*token*.json", "modules.json"]
+INSTALL = "Run `pip install gguf huggingface-hub py-rattler`, and this again."
 
 
 def ensure_running() -> None:
     """Do whichever steps are still to do."""
     with FileLock(server.cache() / "build.lock"):  # A second run would delete the first's download.
-        _build()
-
-
-def _build() -> None:
-    server.start()
-    # The weights are a model of their own, so that a changed template costs a second.
-    weights = f"weights:{local_model.REVISION[:12]}-{local_model.QUANTIZATION}"
-    client = ollama.Client(local_model.host())
-    present = [model.model for model in client.list().models]
-    if weights not in present:
-        folder = _download(local_model.REPOSITORY, local_model.REVISION, WEIGHT_FILES, "3.4 GB")
-        print("Importing the weights into Ollama (a minute or two).", flush=True)
-        _create(weights, f'FROM "{folder}"', "--quantize", local_model.QUANTIZATION)
-        shutil.rmtree(folder)
-    template = local_model.modelfile().read_text(encoding="utf-8")
-    _create(local_model.NAME, f"FROM {weights}\n{template}")
-    if f"{local_model.EMBEDDING_NAME}:latest" not in present:
-        _import_embedding_model(client)
+        try:
+            _build(server.start())
+        except ImportError:
+            raise CourseError(INSTALL) from None
+        except (ollama.ResponseError, httpx.TransportError) as error:
+            raise CourseError(
+                f"Ollama could not import the model: {error}\n"
+                f"Check the disk space in {server.cache()}, and run this command again."
+            ) from None
     print(f"{local_model.NAME} is running on {local_model.host()}.")
 
 
-def _import_embedding_model(client: ollama.Client) -> None:
-    """Through the HTTP API, since `ollama create` trips over this model's second config.json."""
-    source = local_model.EMBEDDING_REPOSITORY, local_model.EMBEDDING_REVISION
-    folder, files = _download(*source, EMBEDDING_FILES, "90 MB"), {}
-    for path in (path for pattern in EMBEDDING_FILES for path in folder.rglob(pattern)):
-        digest = f"sha256:{hashlib.sha256(path.read_bytes()).hexdigest()}"
-        # Ollama hangs up on the upload of a file that it already has.
-        if httpx.head(f"http://{local_model.host()}/api/blobs/{digest}").is_error:
-            client.create_blob(path)
-        files[path.relative_to(folder).as_posix()] = digest
-    client.create(local_model.EMBEDDING_NAME, files=files)
-    shutil.rmtree(folder)
+def _build(address: str) -> None:
+    client = ollama.Client(address, trust_env=False)
+    present = [model.model for model in client.list().models]
+    # The weights are a model of their own, so that a changed template costs a second.
+    weights = f"weights:{local_model.REVISION[:12]}-{local_model.QUANTIZATION}"
+    downloads = server.cache() / "weights"
+    if weights not in present:
+        converted = _converted(downloads / f"{local_model.REVISION}.gguf")
+        print("Importing the weights into Ollama.", flush=True)
+        client.create(weights, files={converted.name: _upload(client, address, converted)})
+    template, parameters = local_model.TEMPLATE, local_model.PARAMETERS
+    client.create(local_model.NAME, from_=weights, template=template, parameters=parameters)
+    if f"{local_model.EMBEDDING_NAME}:latest" not in present:
+        source = local_model.EMBEDDING_REPOSITORY, local_model.EMBEDDING_REVISION
+        folder = _download(*source, EMBEDDING_FILES, "90 MB")
+        paths = [path for pattern in EMBEDDING_FILES for path in folder.rglob(pattern)]
+        files = {p.relative_to(folder).as_posix(): _upload(client, address, p) for p in paths}
+        client.create(local_model.EMBEDDING_NAME, files=files)
+    shutil.rmtree(downloads, ignore_errors=True)
+
+
+def _converted(path: Path) -> Path:
+    if not path.exists():
+        from helpers.local_model.convert import convert
+
+        folder = _download(local_model.REPOSITORY, local_model.REVISION, WEIGHT_FILES, "5.1 GB")
+        print("Converting the weights (a minute or so).", flush=True)
+        convert(folder, path)
+        shutil.rmtree(folder)
+    return path
+
+
+def _upload(client: ollama.Client, address: str, path: Path) -> str:
+    with path.open("rb") as file:
+        digest = f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
+    # Ollama hangs up on the upload of a file that it already has.
+    if httpx.head(f"http://{address}/api/blobs/{digest}", trust_env=False).is_error:
+        client.create_blob(path)
+    return digest
 
 
 def _download(repository: str, revision: str, files: list[str], size: str) -> Path:
+    """The hub's client carries on from wherever an earlier download stopped."""
+    from huggingface_hub import snapshot_download
+
     folder = server.cache() / "weights" / repository
     print(f"Downloading {repository} ({size}).", flush=True)
     try:
-        from huggingface_hub import snapshot_download
-
         snapshot_download(repository, revision=revision, local_dir=folder, allow_patterns=files)
-    except ImportError:
-        raise CourseError("Run `pip install huggingface-hub py-rattler`, and this again.") from None
     except Exception as error:  # The hub's client raises its transport's errors as well as its own.
         raise CourseError(
             f"The download from huggingface.co failed: {error}\n"
             "Check your connection and disk space, and run this command again."
         ) from None
     return folder
-
-
-def _create(name: str, text: str, *options: str) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "Modelfile")
-        path.write_text(text, encoding="utf-8", newline="\n")
-        server.ollama("create", name, "--file", str(path), *options)

@@ -1,11 +1,13 @@
-"""Installing, starting and stopping the Ollama that serves the course's model."""
+"""Installing Ollama, and starting and stopping it and the server in front of it."""
 
 import asyncio
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -26,65 +28,67 @@ def cache() -> Path:
     return path
 
 
-def ollama(*arguments: str) -> None:
-    """Run an ollama command against the course's server."""
-    if subprocess.run([_executable(), *arguments], env=_environment()).returncode:
-        raise CourseError(f"`ollama {arguments[0]}` failed. Its log is {cache() / 'ollama.log'}.")
-
-
-def start() -> None:
-    if local_model.server_version():
-        return
-    log = cache() / "ollama.log"
-    with log.open("wb") as output:
-        process = subprocess.Popen(
-            [_executable(), "serve"],
-            env=_environment(),
-            cwd=cache(),
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            start_new_session=True,  # It outlives this command and its terminal.
-        )
-    _pid_file().write_text(f"{process.pid} {psutil.Process(process.pid).create_time()}")
+def start() -> str:
+    """Start both servers, unless today's are running. Return Ollama's private address."""
+    running = local_model.status()
+    if running.get("fingerprint") == local_model.fingerprint():
+        return running["ollama"]
+    stop()  # An earlier release's Ollama may have the address, or one of the two may have died.
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        private = f"127.0.0.1:{probe.getsockname()[1]}"
+    variables = {"OLLAMA_HOST": private, "OLLAMA_MODELS": str(cache() / "models")}
+    front = [sys.executable, "-m", "helpers.local_model.front", local_model.host(), private]
+    processes = [
+        _spawn("ollama", [_executable(), "serve"], {**variables, "OLLAMA_NO_CLOUD": "1"}),
+        _spawn("front", front, {}),
+    ]
     deadline = time.monotonic() + START_SECONDS
-    while not local_model.server_version():
-        if process.poll() is not None or time.monotonic() > deadline:
-            process.kill()
+    while local_model.status().get("ollama") != private:
+        if any(each.poll() is not None for each in processes) or time.monotonic() > deadline:
+            stop()
             raise CourseError(
-                f"Ollama did not start on {local_model.host()}; {log} says why. "
-                "If that port is taken, set COURSE_LOCAL_HOST to another."
+                f"The local model did not start on {local_model.host()}; the logs in {cache()} "
+                "say why. If that port is taken, set COURSE_LOCAL_HOST to another."
             )
         time.sleep(0.1)
+    return private
 
 
 def stop() -> bool:
-    """Stop the server that `start` started. False if it was not running."""
-    try:
-        pid, created = _pid_file().read_text().split()
+    """Stop all that `start` started. False if none of it was running."""
+    processes = [*_family("front"), *_family("ollama")]
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()  # Neither has anything to save.
+    psutil.wait_procs(processes, timeout=5)
+    return bool(processes)
+
+
+def _spawn(name: str, command: list[str], variables: dict[str, str]) -> subprocess.Popen[bytes]:
+    with (cache() / f"{name}.log").open("wb") as log:
+        process = subprocess.Popen(
+            command,
+            env={**os.environ, **variables},
+            cwd=cache(),
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,  # It outlives this command and its terminal.
+        )
+    created = psutil.Process(process.pid).create_time()
+    (cache() / f"{name}.pid").write_text(f"{process.pid} {created}")
+    return process
+
+
+def _family(name: str) -> list[psutil.Process]:
+    """A server that `_spawn` started, and its children, such as the one that holds the weights."""
+    with suppress(FileNotFoundError, ValueError, psutil.NoSuchProcess):
+        pid, created = (cache() / f"{name}.pid").read_text().split()
         process = psutil.Process(int(pid))
         # After a reboot the number may belong to another program.
-        if abs(process.create_time() - float(created)) > 2:
-            return False
-        process.terminate()
-        psutil.wait_procs([process], timeout=10)
-    except (FileNotFoundError, psutil.NoSuchProcess):
-        return False
-    _pid_file().unlink()
-    return True
-
-
-def _pid_file() -> Path:
-    return cache() / "ollama.pid"
-
-
-def _environment() -> dict[str, str]:
-    return {
-        **os.environ,
-        "OLLAMA_HOST": local_model.host(),
-        "OLLAMA_MODELS": str(cache() / "models"),
-        "OLLAMA_NO_CLOUD": "1",
-    }
+        if abs(process.create_time() - float(created)) <= 2:
+            return [process, *process.children(recursive=True)]
+    return []
 
 
 def _executable() -> str:
