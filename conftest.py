@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from helpers.files import recording_path
+from helpers.cli.authors import shipped
+from helpers.config import files
 from helpers.gateway import usage
-from helpers.gateway.recording import Recording
+from helpers.gateway.answers import open_recording
 
 FAMILIES = (
     "COURSE_",
@@ -32,19 +33,32 @@ def pytest_configure(config):
     )
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(file_path, parent):
+    """Leave out a learner's own notebooks, and the work that they have done in ours."""
+    collectors = yield
+    if file_path.suffix != ".ipynb":
+        return collectors
+    if file_path.stem not in (*files.LESSONS, Path(files.SCRATCH).stem):
+        return []
+    path = shipped.version_of(file_path)
+    return [type(each).from_parent(parent, path=path) for each in collectors]
+
+
 class NoUnusedRecordings(pytest.Item):
     """Runs after a notebook's last cell, so that the lesson need not be executed twice."""
 
     def runtest(self):
         lesson = self.path.stem
-        recorded = set(Recording.open(recording_path(lesson)).entries)
-        unused = recorded - usage.used(Path(os.environ["COURSE_USAGE_FOLDER"]), lesson)
+        calls = usage.calls(os.environ["COURSE_USAGE_FOLDER"], lesson, "replayed")
+        recorded = open_recording(files.recording_path(lesson)).entries
+        unused = recorded.keys() - {call.key for call in calls}
         assert not unused, f"{len(unused)} unused replies: run `course record {lesson}`"
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
     report = yield
-    if collector.path.suffix == ".ipynb" and report.passed:
+    if collector.path.stem in files.LESSONS and report.passed:
         report.result.append(NoUnusedRecordings.from_parent(collector, name="no unused replies"))
     return report

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from helpers import settings
+from helpers.config import settings
 
 from . import agent, chef, documents, install, lessons, replay
 

@@ -13,7 +13,8 @@ from langchain_openai import ChatOpenAI
 from langgraph.errors import GraphRecursionError
 from pydantic import BaseModel
 
-from helpers import local_model, providers
+from helpers import local_model
+from helpers.config import providers, settings
 
 from . import agent_tasks as cases
 from .agent_tools import TOOLS
@@ -102,10 +103,11 @@ def measure_model(model: ChatOpenAI, halves: dict[str, list[cases.Task]]) -> Non
 
 
 def measure() -> None:
-    if not local_model.status():
+    chosen = settings.load()
+    if not local_model.status(chosen.local_host):
         print("Skipped: the local model is not running. Start it with `make model`.")
         return
-    local = providers.local_endpoint()
+    local = providers.local_endpoint(chosen)
     server: dict[str, Any] = {"base_url": local.url, "api_key": local.key, "max_retries": 0}
     for listed in openai.OpenAI(**server).models.list():
         name = listed.id.removesuffix(":latest")

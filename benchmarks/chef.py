@@ -12,7 +12,7 @@ from uuid import uuid4
 
 import httpx
 
-from helpers.files import course_folder
+from helpers.config.files import course_folder
 from helpers.servers import Server
 
 SESSIONS, TURNS = 100, 5

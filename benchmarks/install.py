@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from helpers.files import course_folder
+from helpers.config.files import course_folder
 
 
 def measure() -> None:

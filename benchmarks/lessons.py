@@ -8,8 +8,9 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
-from helpers import files, runner
-from helpers.recorder import METADATA
+from helpers.cli import runner
+from helpers.cli.authors.recorder import METADATA
+from helpers.config import files
 
 APART = {"09": "OCR", "22": "OCR", "12": "servers", "13": "servers"}
 WITH_CHILD_PROCESSES = {"18", "20", "21"}
@@ -38,7 +39,7 @@ def _groups(number: str) -> list[str]:
 
 def _seconds(notebook: Path) -> float:
     start = time.perf_counter()
-    runner.execute(notebook, progress=False)
+    runner.execute(notebook, {}, progress=False)
     return time.perf_counter() - start
 
 

@@ -6,7 +6,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import chdir
 from http.client import HTTPConnection
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 from urllib.parse import urlsplit
@@ -14,12 +16,11 @@ from urllib.parse import urlsplit
 import openai
 
 import helpers
-from helpers import local_model, providers
-from helpers.files import recording_path
-from helpers.gateway import serve
-from helpers.gateway.corpus import Corpus
-from helpers.gateway.recording import Recording
-from helpers.gateway.replay import Replay
+from helpers import local_model
+from helpers.config import providers, settings
+from helpers.config.files import recording_path
+from helpers.replay import serve
+from helpers.replay.recording import Recording
 
 LESSON = "04_toolnode_routing"
 START_UP = f"""
@@ -40,21 +41,25 @@ def start_up() -> None:
 
 
 def gateway() -> None:
-    real = Recording.open(recording_path(LESSON)).entries.values()
-    for copies in (1, 10):
-        entries = [
-            {**e, "request": {**e["request"], "seed": n}} for n in range(copies) for e in real
-        ]
+    real = [*Recording.open(recording_path(LESSON)).entries.values()]
+    for size in (500, 5000):
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "copies.json")
-            Recording(path, {}, entries).save()
-            replay = Replay(path, "fail", providers.local_endpoint(), paced=False, usage_folder="")
-            address = serve(replay, Corpus(Path(folder)))
+            original, copy = Path(folder, "original.json"), Path(folder, "recordings/copy.json")
+            recording, requests = Recording.open(original), []
+            for number, entry in zip(range(size), cycle(real)):
+                requests.append({**entry["request"], "seed": number})
+                recording.add({**entry, "request": requests[-1]}, {})
+            with serve(original) as live, serve(copy, upstream=live.url, api_key=live.key) as new:
+                seconds = sum(_round_trips(new.url, new.key, [*map(json.dumps, requests)]))
+            print(f"recording {size} replies: {seconds:.1f} s, {seconds / size * 1e3:.2f} ms each")
+            with chdir(folder):
+                helpers.setup("copy")
             for stream in (False, True):
-                bodies = [json.dumps({**entry["request"], "stream": stream}) for entry in entries]
-                times = _round_trips(address.url, address.token, bodies * (50 // copies))
+                bodies = [json.dumps({**each, "stream": stream}) for each in requests[-500:]]
+                url, key = os.environ["OPENAI_BASE_URL"], os.environ["OPENAI_API_KEY"]
+                times = _round_trips(url, key, bodies)
                 print(
-                    f"{len(entries)} recordings, {stream=}: median {median(times) * 1e3:.2f} ms, "
+                    f"{size} recordings, {stream=}: median {median(times) * 1e3:.2f} ms, "
                     f"p99 {sorted(times)[len(times) * 99 // 100] * 1e3:.2f} ms"
                 )
 
@@ -74,13 +79,14 @@ def _round_trips(url: str, token: str, bodies: list[str]) -> list[float]:
 
 
 def against_the_local_model() -> None:
-    if not local_model.status():
+    chosen = settings.load()
+    if not local_model.status(chosen.local_host):
         print("Skipped: the local model is not running. Start it with `make model`.")
         return
     helpers.setup(LESSON)
     requests = [e["request"] for e in Recording.open(recording_path(LESSON)).entries.values()]
     medians = []
-    for url in (os.environ["OPENAI_BASE_URL"], providers.local_endpoint().url):
+    for url in (os.environ["OPENAI_BASE_URL"], providers.local_endpoint(chosen).url):
         client, times = openai.OpenAI(base_url=url), []
         for request in requests:
             start = time.perf_counter()

@@ -1,7 +1,7 @@
 """What the lessons need and a learner should not have to read."""
 
+from helpers.config.errors import CourseError
 from helpers.display import show
-from helpers.errors import CourseError
 from helpers.exercises import check, solution
 from helpers.lesson import Course, setup
 

@@ -11,10 +11,10 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, Literal
 
+from helpers.config.errors import CourseError
+from helpers.config.files import course_folder
 from helpers.display import emit, layout
 from helpers.display.layout import Row, Text
-from helpers.errors import CourseError
-from helpers.files import course_folder
 
 PACKAGE = "course_exercises"
 

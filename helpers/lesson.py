@@ -1,18 +1,22 @@
-"""`setup`: the first call of every lesson."""
+"""`setup`: the first call of every lesson, and the one place that wires the rest together."""
 
 import json
-import os
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from helpers import environment, gateway, local_model, providers, settings, tracebacks
-from helpers.errors import CourseError
-from helpers.files import course_folder, find_lesson, recording_path
-from helpers.frontend import person_is_there
+from helpers import gateway, local_model
+from helpers.config import environment, files, models, providers
+from helpers.config.errors import CourseError
+from helpers.config.frontend import person_is_there
+from helpers.config.settings import Settings, load
+from helpers.display import tracebacks
 from helpers.gateway import usage
-from helpers.gateway.corpus import Corpus
-from helpers.gateway.replay import ON_MISS, Replay
+from helpers.gateway.answers import STRICT_HEADER, Answers, require_source
+from helpers.replay.errors import ERROR_TYPE
+from helpers.replay.upstream import Upstream
+from helpers.search.corpus import Corpus
 
 
 @dataclass(frozen=True)
@@ -28,98 +32,150 @@ class Course:
     embedding_model: str
     # More arguments for OpenAIEmbeddings: the gateway's address, if the provider embeds nothing.
     embedding_server: dict[str, Any] = field(repr=False)
-    _gateway: gateway.Address = field(repr=False)
-    _replay: Replay = field(repr=False)
+    _gateway: dict[str, Any] = field(repr=False)
+    _answers: Answers = field(repr=False)
 
     def recorded(self, *, strict: bool = False) -> dict[str, Any]:
         """Arguments for a ChatOpenAI that replays the recordings, whatever the provider is.
 
         With `strict`, a request that has no recording fails even if the local model is running.
         """
-        return {
-            "model": self._replay.model(),
-            "base_url": f"{self._gateway.url}/v1",
-            "api_key": self._gateway.token,
-            "default_headers": {gateway.STRICT_HEADER: "1"} if strict else None,
-            "openai_proxy": None,
-        }
+        headers = {STRICT_HEADER: "1"} if strict else None
+        return {"model": self._answers.model(), **self._gateway, "default_headers": headers}
 
 
-def setup(lesson: str, *, probe: bool = True) -> Course:
+def setup(lesson: str | None = None, *, probe: bool = True) -> Course:
     """Point the OpenAI client at the chosen provider, and say which one that is.
 
+    A name that is no lesson's gets a recording of its own, and no name gets none.
     Without `probe`, a live provider need not be up yet, as suits a service.
     """
-    name = find_lesson(lesson).stem
-    data = course_folder() / "data"
-    settings.load()
-    provider = settings.choice("COURSE_PROVIDER", providers.PROVIDERS)
-    search = settings.choice("COURSE_SEARCH", ("local", "tavily"))
-    if search == "tavily" and provider == "recorded":
+    path, is_lesson = _recording_of(lesson)
+    own_file = not is_lesson and not files.enclosing_course(Path.cwd()) and Path(".env").is_file()
+    settings = load(Path.cwd() if own_file else None)
+    _refuse_what_needs_a_live_model(settings)
+    provider, data = settings.provider, files.course_folder() / "data"
+    answers = Answers(path, settings, settings.on_miss, paced=person_is_there())
+    url, key = _serve(answers, Corpus(data / "corpus"))
+    again = "Run the cell that calls helpers.setup again, and the cells after it."
+    endpoint = ours = providers.Endpoint("recorded", "the gateway", url, "", again, key=key)
+    embedding_model, our_embedder = None, models.EMBEDDING_NAME
+
+    if provider == "recorded":
+        endpoint = replace(ours, model=answers.model())  # A damaged file is reported here.
+        our_embedder = answers.model("embedding_model")
+        source = f"recordings of {endpoint.model}: no key, no network"
+        if not is_lesson:
+            source = _keep_local_answers(answers)
+    else:
+        endpoint = providers.live_endpoint(settings)
+        if probe:
+            providers.require_ready(endpoint)
+        source = f"{endpoint.description}, live: {endpoint.model}"
+        embedding_model = settings.get("COURSE_EMBEDDING_MODEL")
+        embedding_model = embedding_model or providers.EMBEDDING_MODELS.get(provider)
+        if path and (not is_lesson or settings.get("COURSE_RECORD_LIVE")):
+            _keep_live_answers(answers, endpoint, embedding_model, is_lesson)
+            source += f". They are kept in {path.name}, and replayed from there"
+            endpoint = replace(ours, model=endpoint.model)
+        elif path and (folder := settings.get("COURSE_USAGE_FOLDER")):
+            usage.count_live_calls(folder, path.stem)
+
+    search_url = url.removesuffix("/v1")
+    if settings.search == "tavily":
+        search_url = "https://api.tavily.com"
+        source += ". Searches go to Tavily"
+    _point_clients(settings, endpoint, key)
+    tracebacks.shorten(endpoint, ERROR_TYPE)
+    print(f"Answers come from {source}.")
+    arguments = {"base_url": url, "api_key": key, "openai_proxy": None}
+    return Course(
+        model=endpoint.model,
+        provider=provider,
+        data=data,
+        search=settings.search,
+        search_url=search_url,
+        vision_model=settings.get("COURSE_VISION_MODEL") or None,
+        embedding_model=embedding_model or our_embedder,
+        embedding_server={} if embedding_model else arguments,
+        _gateway=arguments,
+        _answers=answers,
+    )
+
+
+def _recording_of(name: str | None) -> tuple[Path | None, bool]:
+    """Its file, and whether it is that of a numbered notebook of the course."""
+    if name is None:
+        return None, False
+    try:
+        return files.recording_path(files.find_lesson(name).stem), True
+    except CourseError:
+        if str(name).strip().isdecimal():
+            raise
+    name = name.strip().removesuffix(".ipynb")
+    if not re.fullmatch(r"\w[\w .-]{0,99}", name):
+        raise CourseError(f"{name!r} cannot name a recording. Use letters, digits, _ and -.")
+    if files.enclosing_course(Path.cwd()):
+        return files.recording_path(name), False
+    return Path.cwd() / "recordings" / f"{name}.json", False
+
+
+def _refuse_what_needs_a_live_model(settings: Settings) -> None:
+    if settings.search == "tavily" and settings.provider == "recorded":
         raise CourseError(
             "COURSE_SEARCH=tavily needs a live model, since no recording has today's results. "
             "Set COURSE_PROVIDER as well, or set COURSE_SEARCH=local."
         )
-    vision_model = settings.get("COURSE_VISION_MODEL") or None
-    if vision_model and provider == "recorded":
+    if settings.get("COURSE_VISION_MODEL") and settings.provider == "recorded":
         raise CourseError(
             "COURSE_VISION_MODEL names a model of a live provider. "
             "Set COURSE_PROVIDER as well, or remove COURSE_VISION_MODEL to read with OCR."
         )
-    replay = Replay(
-        recording_path(name),
-        on_miss=settings.choice("COURSE_ON_MISS", ON_MISS),
-        local=providers.local_endpoint(),
-        paced=person_is_there(),
-        usage_folder=settings.get("COURSE_USAGE_FOLDER"),
-    )
-    address = _parents_gateway(name) or gateway.serve(replay, Corpus(data / "corpus"))
 
-    if provider == "recorded":
-        model = replay.model()  # A damaged file is reported here, not from inside a model call.
-        again = "Run the cell that calls helpers.setup again, and the cells after it."
-        url = f"{address.url}/v1"
-        endpoint = providers.Endpoint(provider, "the gateway", url, model, again, key=address.token)
-        source = f"recordings of {model}: no key, no network"
+
+def _serve(answers: Answers, corpus: Corpus) -> tuple[str, str]:
+    """The gateway's address and key. A child process uses its parent's, for the same recording."""
+    path, url, key = json.loads(answers.settings.get("COURSE_GATEWAY") or '[null, "", ""]')
+    if path != (name := answers.path.stem if answers.path else ""):
+        server = gateway.serve(answers, corpus)
+        url, key = server.url, server.key
+    environment.export({"COURSE_GATEWAY": json.dumps([name, url, key])})
+    return url, key
+
+
+def _keep_local_answers(answers: Answers) -> str:
+    if not answers.path:
+        answers.on_miss = "ask" if answers.on_miss == "record" else answers.on_miss
+        return "the local model, once `make model` has started it. Nothing is recorded"
+    recording = answers.player.recording
+    fits = not recording.entries or recording.source.get("modelfile") == local_model.fingerprint()
+    if fits and not answers.settings.get("COURSE_ON_MISS"):
+        answers.on_miss = "record"
+    return f"your recording, {answers.path.name}, or else from the local model, if it is running"
+
+
+def _keep_live_answers(
+    answers: Answers, endpoint: providers.Endpoint, embedder: str | None, one_source: bool
+) -> None:
+    source = {"model": endpoint.model, "embedding_model": embedder, "server": endpoint.provider}
+    if endpoint.provider == "local" and endpoint.model == models.NAME:
+        source["modelfile"] = local_model.fingerprint()
+    answers.on_miss = "record"
+    if one_source:
+        require_source(answers.player.recording, source)
+    answers.live = Upstream(endpoint.url, endpoint.key, f"The provider {endpoint.provider}", source)
+
+
+def _point_clients(settings: Settings, endpoint: providers.Endpoint, gateway_key: str) -> None:
+    variables: dict[str, str | None] = {
+        "OPENAI_BASE_URL": endpoint.url,
+        "OPENAI_API_BASE": endpoint.url,  # ChatOpenAI looks at this one first.
+        "OPENAI_API_KEY": endpoint.key,
+    }
+    if endpoint.provider in ("recorded", "local", "ollama"):
+        variables["OPENAI_PROXY"] = None  # ChatOpenAI would use it despite NO_PROXY.
+    if settings.search == "tavily":
+        variables["TAVILY_API_KEY"] = settings.key("TAVILY_API_KEY")
     else:
-        endpoint = providers.live_endpoint(provider)
-        if probe:
-            providers.require_ready(endpoint)
-        source = f"{endpoint.description}, live: {endpoint.model}"
-        if replay.usage_folder:
-            usage.count_live_calls(Path(replay.usage_folder), name)
-
-    if search == "tavily":
-        search_url, search_key = "https://api.tavily.com", settings.key("TAVILY_API_KEY")
-        source += ". Searches go to Tavily"
-    else:
-        search_url, search_key = address.url, address.token
-        environment.export("TAVILY_HTTP_PROXY", None)
-
-    environment.export("TAVILY_API_KEY", search_key)
-    environment.export("OPENAI_BASE_URL", endpoint.url)
-    environment.export("OPENAI_API_BASE", endpoint.url)  # ChatOpenAI looks at this one first.
-    environment.export("OPENAI_API_KEY", endpoint.key)
-    if provider in ("recorded", "local", "ollama"):
-        environment.export("OPENAI_PROXY", None)  # ChatOpenAI would use it despite NO_PROXY.
-    environment.export("COURSE_GATEWAY", json.dumps([name, address.url, address.token]))
-    tracebacks.shorten(endpoint)
-    print(f"Answers come from {source}.")
-    embedder = _embedder(provider, address)
-    return Course(
-        endpoint.model, provider, data, search, search_url, vision_model, *embedder, address, replay
-    )
-
-
-def _embedder(provider: str, address: gateway.Address) -> tuple[str, dict[str, Any]]:
-    model = settings.get("COURSE_EMBEDDING_MODEL") or providers.EMBEDDING_MODELS.get(provider)
-    if model and provider != "recorded":
-        return model, {}
-    server = {"base_url": f"{address.url}/v1", "api_key": address.token, "openai_proxy": None}
-    return local_model.EMBEDDING_NAME, server
-
-
-def _parents_gateway(lesson: str) -> gateway.Address | None:
-    """The gateway of the process that started this one, so that one process writes a recording."""
-    name, url, token = json.loads(os.environ.get("COURSE_GATEWAY") or '["", "", ""]')
-    return gateway.Address(url, token) if name == lesson else None
+        variables |= {"TAVILY_API_KEY": gateway_key, "TAVILY_HTTP_PROXY": None}
+    environment.export(variables)

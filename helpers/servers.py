@@ -14,7 +14,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from helpers.errors import CourseError
+from helpers.config.errors import CourseError
 
 START_SECONDS = 120
 # Without these, `langgraph dev` reports its use and looks for a newer version.

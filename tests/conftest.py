@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 from stand_in import StandIn
 
-from helpers import environment, settings
+from helpers.cli.authors import shipped
+from helpers.config import environment, settings
 
 ROOT = Path(__file__).parent.parent
+NOTEBOOKS = shipped.notebooks()
 
 
 @pytest.fixture(autouse=True)
@@ -33,8 +35,11 @@ def closed_host():
 @pytest.fixture
 def folder(tmp_path, monkeypatch, closed_host):
     """A copy of the course to work in, with its own .env and no local model."""
-    for name in ("notebooks", "data", "exercises"):
+    for name in ("data", "exercises"):
         shutil.copytree(ROOT / name, tmp_path / name)
+    (tmp_path / "notebooks").mkdir()
+    for notebook in NOTEBOOKS:
+        shutil.copy(notebook, tmp_path / "notebooks")
     monkeypatch.chdir(tmp_path)
     del os.environ["COURSE_ENV_FILE"], os.environ["COURSE_ON_MISS"]
     os.environ.update(COURSE_LOCAL_HOST=closed_host, COURSE_CACHE=str(tmp_path / "cache"))

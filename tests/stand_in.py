@@ -6,6 +6,7 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from helpers import local_model
+from helpers.config import models
 
 
 class StandIn(ThreadingHTTPServer):
@@ -16,7 +17,7 @@ class StandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.host = f"127.0.0.1:{self.server_address[1]}"
         self.url = f"http://{self.host}/v1"
-        self.models = [f"{local_model.NAME}:latest", local_model.EMBEDDING_NAME, "qwen3:8b"]
+        self.models = [f"{models.NAME}:latest", models.EMBEDDING_NAME, "qwen3:8b"]
         self.may_finish = threading.Event()  # Cleared, it holds a stream after its first piece.
         self.reset()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -28,6 +29,7 @@ class StandIn(ThreadingHTTPServer):
         self.delay = 0
         self.may_finish.set()
         self.finish_reason = "stop"  # None breaks the reply off.
+        self.raw = None  # A body to send as it is.
 
     def stop(self):
         self.may_finish.set()
@@ -37,9 +39,9 @@ class StandIn(ThreadingHTTPServer):
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        models = [{"id": name} for name in self.server.models] or None
+        listed = [{"id": name} for name in self.server.models] or None
         status = {"version": "0.0.1", "fingerprint": local_model.fingerprint()}
-        self.reply(200, json.dumps({"data": models, **status}))
+        self.reply(200, json.dumps({"data": listed, **status}))
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -47,6 +49,9 @@ class Handler(BaseHTTPRequestHandler):
         self.server.calls.append({"path": self.path, "key": key, "model": body["model"]})
         self.server.bodies.append(body)
         time.sleep(self.server.delay)
+        if self.server.raw is not None:
+            kind = "text/event-stream" if body.get("stream") else "application/json"
+            return self.reply(self.server.status, self.server.raw, kind)
         if self.server.status != 200:
             return self.reply(self.server.status, json.dumps({"error": {"message": "staged"}}))
         if "input" in body:
@@ -56,7 +61,7 @@ class Handler(BaseHTTPRequestHandler):
         head = {"id": f"reply-{len(self.server.calls)}", "created": 1, "model": body["model"]}
         if not body.get("stream"):
             message = {"role": "assistant", "content": "".join(words)}
-            choice = {"index": 0, "message": message, "finish_reason": "stop"}
+            choice = {"index": 0, "message": message, "finish_reason": self.server.finish_reason}
             return self.reply(200, json.dumps({**head, "choices": [choice]}))
         pieces = [(word, None) for word in words] + [("", self.server.finish_reason)]
         chunks = [

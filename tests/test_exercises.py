@@ -8,12 +8,13 @@ import pytest
 from wrong_answers import WRONG_ANSWERS
 
 import helpers
-from helpers import exercises, files
+from helpers import exercises
+from helpers.cli.authors import shipped
 
 CHECK_CALL = re.compile(r'^helpers\.check\("(.+?)"', re.MULTILINE)
 CELLS = {
     name: cell
-    for lesson in files.lessons()
+    for lesson in shipped.notebooks()
     for cell in nbformat.read(lesson, as_version=4).cells
     if cell.cell_type == "code"
     for name in CHECK_CALL.findall(cell.source)

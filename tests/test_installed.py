@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from helpers import stamp
+from helpers.cli.authors import shipped, stamper
 
 pytestmark = pytest.mark.registry
 ROOT = Path(__file__).parent.parent
@@ -84,10 +84,10 @@ def test_a_lone_notebook_installs_the_course_once_and_spares_its_kernel(
     os.environ["PYTHONPATH"] = str(tmp_path / "stand-in")
     alone = tmp_path / "content"
     alone.mkdir()
-    notebook = nbformat.read(ROOT / "notebooks/04_toolnode_routing.ipynb", as_version=4)
+    notebook = nbformat.read(shipped.version_of(ROOT / "notebooks/04_toolnode_routing.ipynb"), 4)
 
     def execute(address):
-        notebook.cells[1].source = stamp.CELL.format(address=repr(address))
+        notebook.cells[1].source = stamper.CELL.format(address=repr(address))
         nbformat.write(notebook, alone / "lesson.ipynb")
         run(programs / "papermill", "lesson.ipynb", "out.ipynb", cwd=alone)
         return nbformat.read(alone / "out.ipynb", as_version=4).cells[1].outputs

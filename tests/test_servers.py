@@ -9,7 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from helpers import CourseError
-from helpers.recorder import METADATA
+from helpers.cli.authors.recorder import METADATA
 from helpers.servers import Server
 
 APP = """import os, sys, http.server as http

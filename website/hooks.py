@@ -9,7 +9,8 @@ import nbformat
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 
-from helpers import exercises, files
+from helpers import exercises
+from helpers.config import files
 
 ROOT = files.course_folder()
 DOCS = sorted((ROOT / "docs").glob("*.md"))
@@ -32,7 +33,7 @@ def on_config(config: MkDocsConfig) -> None:
 
 def on_files(site: Files, config: MkDocsConfig) -> None:
     pages = {_name(path): path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *DOCS]}
-    pages |= {_name(path.with_suffix(".md")): _lesson(path) for path in files.lessons()}
+    pages |= {_name(path.with_suffix(".md")): _lesson(path) for path in files.with_scratch()}
     sources = set()
     for name, text in [*pages.items()]:
         for link in re.findall(r"\]\(([\w./-]+\.py|LICENSE)\)", text):

@@ -9,7 +9,8 @@ import sys
 import psycopg
 import uvicorn
 
-from helpers import CourseError, providers, settings
+from helpers import CourseError
+from helpers.config import providers, settings
 
 from . import access, database
 
@@ -25,13 +26,13 @@ async def open_database() -> None:
 
 
 def check(host: str) -> None:
-    settings.load()
+    chosen = settings.load()
     if not (access.is_loopback(host) or access.api_key()):
         raise CourseError(f"Set CHEF_API_KEY before you listen on {host}: others could reach it.")
     if not re.fullmatch(r"(?=.*[1-9])\d*\.?\d+", os.environ.get("CHEF_TIMEOUT", "").strip() or "1"):
         raise CourseError("CHEF_TIMEOUT is not a number of seconds, such as 60.")
-    if (provider := settings.choice("COURSE_PROVIDER", providers.PROVIDERS)) != "recorded":
-        providers.live_endpoint(provider)
+    if chosen.provider != "recorded":
+        providers.live_endpoint(chosen)
     # psycopg cannot use Windows's default loop.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         runner.run(open_database())

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 import openai
 from fastapi import HTTPException
 
-from helpers.gateway.misses import NO_RECORDING
+from helpers.replay import NO_RECORDING_CODE
 
 from . import database
 
@@ -37,7 +37,7 @@ def _explain(error: Exception) -> HTTPException:
             return HTTPException(503, "The model is rate-limited.", {"Retry-After": "10"})
         case openai.APIConnectionError():
             return HTTPException(502, "The model cannot be reached.")
-        case openai.BadRequestError() if NO_RECORDING in error.message:
+        case openai.BadRequestError() if error.code == NO_RECORDING_CODE:
             advice = "Run `make model`, or set COURSE_PROVIDER in .env."
             return HTTPException(502, f"The recordings have no answer to that. {advice}")
         case openai.APIStatusError():

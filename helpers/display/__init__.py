@@ -3,9 +3,9 @@
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
+from helpers.config.errors import CourseError
+from helpers.config.frontend import notebook_shell
 from helpers.display import layout
-from helpers.errors import CourseError
-from helpers.frontend import notebook_shell
 
 
 def show(thing: Any) -> None:

@@ -1,6 +1,6 @@
 """What the reader refuses, before it does any slow work."""
 
-from helpers.errors import CourseError
+from helpers.config.errors import CourseError
 
 MAX_BYTES = 500_000_000
 MAX_PAGES = 2_000

@@ -1,6 +1,7 @@
 """The text in a picture, by RapidOCR, whose models come in its wheel."""
 
 import cmath
+import hashlib
 import sys
 import threading
 from functools import cache
@@ -17,12 +18,23 @@ MIN_CONFIDENCE = 0.85
 SURELY_UPRIGHT = 0.97
 WIDEST_LETTER = 1.5  # As a multiple of a line's height.
 SHORTEST_SIDE = 736  # The detector enlarges anything narrower, which for a strip takes gigabytes.
+REMEMBERED_PAGES = 64
 
 _lock = threading.Lock()
+_texts: dict[bytes, str] = {}  # By a digest of the pixels. An agent opens one file many times.
 
 
 def read(image: Image.Image, page: int) -> str:
     """A page's text, whichever way up the page is."""
+    digest = hashlib.sha256(repr(image.size).encode() + image.tobytes()).digest()
+    if (text := _texts.get(digest)) is None:
+        if len(_texts) >= REMEMBERED_PAGES:
+            _texts.clear()
+        text = _texts[digest] = _read(image, page)
+    return text
+
+
+def _read(image: Image.Image, page: int) -> str:
     pieces, confidence, sideways = _recognise(image)
     if sideways:
         image = image.rotate(90, expand=True)

@@ -1,5 +1,48 @@
-"""A loopback server that answers like OpenAI, from recordings, and like Tavily, from a corpus."""
+"""The lessons' server: the replay, plus search, the local model and the course's advice."""
 
-from helpers.gateway.server import MARK, STRICT_HEADER, Address, serve
+from collections.abc import Callable
+from email.message import Message
+from functools import cache
 
-__all__ = ["MARK", "STRICT_HEADER", "Address", "serve"]
+from helpers.config.errors import CourseError
+from helpers.gateway.answers import Answers
+from helpers.replay.errors import ReplayError
+from helpers.replay.player import chat_routes
+from helpers.replay.recording import Json
+from helpers.replay.server import Answer, Route, Server
+from helpers.search.corpus import Corpus
+
+Handler = Callable[[Json, Message], Answer]
+
+
+def serve(answers: Answers, corpus: Corpus) -> Server:
+    """Have this process's gateway answer from these from now on."""
+
+    def search(request: Json, headers: Message) -> Answer:
+        from helpers.search import tavily  # Loads Pydantic, so only when it is needed.
+
+        return tavily.answer(request, corpus)
+
+    searching = Route(_refusing(search, answers), lambda error: {"detail": {"error": str(error)}})
+    _server().routes = chat_routes(_refusing(answers.answer, answers)) | {"/search": searching}
+    return _server()
+
+
+@cache
+def _server() -> Server:
+    """One for the process, so that a client still works after `setup` is run again."""
+    return Server({})
+
+
+def _refusing(handler: Handler, answers: Answers) -> Handler:
+    def answer(request: Json, headers: Message) -> Answer:
+        try:
+            return handler(request, headers)
+        except CourseError as error:
+            raise ReplayError(str(error)) from None
+        except ReplayError as error:
+            if not answers.live:  # The local model would fail the same way again, and slowly.
+                error.status = 400
+            raise
+
+    return answer

@@ -9,7 +9,9 @@ import ollama
 from filelock import FileLock
 
 from helpers import local_model
-from helpers.errors import CourseError
+from helpers.config import models
+from helpers.config.errors import CourseError
+from helpers.config.settings import Settings
 from helpers.local_model import server
 
 WEIGHT_FILES = ["model*.safetensors", "config.json", "tokenizer.json"]
@@ -17,39 +19,39 @@ EMBEDDING_FILES = ["model.safetensors", "*config.json", "*token*.json", "modules
 INSTALL = "Run `pip install gguf huggingface-hub py-rattler`, and this again."
 
 
-def ensure_running() -> None:
+def ensure_running(settings: Settings) -> None:
     """Do whichever steps are still to do."""
-    with FileLock(server.cache() / "build.lock"):  # A second run would delete the first's download.
+    cache = server.cache_folder(settings)
+    with FileLock(cache / "build.lock"):  # A second run would delete the first's download.
         try:
-            _build(server.start())
+            _build(server.start(settings.local_host, cache), cache / "weights")
         except ImportError:
             raise CourseError(INSTALL) from None
         except (ollama.ResponseError, httpx.TransportError) as error:
             raise CourseError(
                 f"Ollama could not import the model: {error}\n"
-                f"Check the disk space in {server.cache()}, and run this command again."
+                f"Check the disk space in {cache}, and run this command again."
             ) from None
-    print(f"{local_model.NAME} is running on {local_model.host()}.")
+    print(f"{models.NAME} is running on {settings.local_host}.")
 
 
-def _build(address: str) -> None:
+def _build(address: str, downloads: Path) -> None:
     client = ollama.Client(address, trust_env=False)
     present = [model.model for model in client.list().models]
     # The weights are a model of their own, so that a changed template costs a second.
-    weights = f"weights:{local_model.REVISION[:12]}-{local_model.QUANTIZATION}"
-    downloads = server.cache() / "weights"
+    weights = f"weights:{models.REVISION[:12]}-{models.QUANTIZATION}"
     if weights not in present:
-        converted = _converted(downloads / f"{local_model.REVISION}.gguf")
+        converted = _converted(downloads / f"{models.REVISION}.gguf")
         print("Importing the weights into Ollama.", flush=True)
         client.create(weights, files={converted.name: _upload(client, address, converted)})
     template, parameters = local_model.TEMPLATE, local_model.PARAMETERS
-    client.create(local_model.NAME, from_=weights, template=template, parameters=parameters)
-    if f"{local_model.EMBEDDING_NAME}:latest" not in present:
-        source = local_model.EMBEDDING_REPOSITORY, local_model.EMBEDDING_REVISION
-        folder = _download(*source, EMBEDDING_FILES, "90 MB")
+    client.create(models.NAME, from_=weights, template=template, parameters=parameters)
+    if f"{models.EMBEDDING_NAME}:latest" not in present:
+        source = models.EMBEDDING_REPOSITORY, models.EMBEDDING_REVISION
+        folder = _download(downloads, *source, EMBEDDING_FILES, "90 MB")
         paths = [path for pattern in EMBEDDING_FILES for path in folder.rglob(pattern)]
         files = {p.relative_to(folder).as_posix(): _upload(client, address, p) for p in paths}
-        client.create(local_model.EMBEDDING_NAME, files=files)
+        client.create(models.EMBEDDING_NAME, files=files)
     shutil.rmtree(downloads, ignore_errors=True)
 
 
@@ -57,7 +59,7 @@ def _converted(path: Path) -> Path:
     if not path.exists():
         from helpers.local_model.convert import convert
 
-        folder = _download(local_model.REPOSITORY, local_model.REVISION, WEIGHT_FILES, "5.1 GB")
+        folder = _download(path.parent, models.REPOSITORY, models.REVISION, WEIGHT_FILES, "5.1 GB")
         print("Converting the weights (a minute or so).", flush=True)
         convert(folder, path)
         shutil.rmtree(folder)
@@ -73,11 +75,11 @@ def _upload(client: ollama.Client, address: str, path: Path) -> str:
     return digest
 
 
-def _download(repository: str, revision: str, files: list[str], size: str) -> Path:
+def _download(downloads: Path, repository: str, revision: str, files: list[str], size: str) -> Path:
     """The hub's client carries on from wherever an earlier download stopped."""
     from huggingface_hub import snapshot_download
 
-    folder = server.cache() / "weights" / repository
+    folder = downloads / repository
     print(f"Downloading {repository} ({size}).", flush=True)
     try:
         snapshot_download(repository, revision=revision, local_dir=folder, allow_patterns=files)

@@ -8,7 +8,8 @@ from contextlib import aclosing
 
 import httpx
 
-from helpers.local_model import CONTEXT_TOKENS, NAME, REPLY_TOKENS, constraint
+from helpers.config.models import NAME
+from helpers.local_model import CONTEXT_TOKENS, REPLY_TOKENS, constraint
 from helpers.local_model.constraint import Refusal
 from helpers.local_model.schemas import Json
 

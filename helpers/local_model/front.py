@@ -17,12 +17,13 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from helpers import local_model
+from helpers.config import models
 from helpers.local_model import chat
 from helpers.local_model.constraint import Refusal
 from helpers.local_model.schemas import Json
 
 MAX_REQUEST_BYTES = 32 * 2**20
-OUR_NAMES = (local_model.NAME, f"{local_model.NAME}:latest")
+OUR_NAMES = (models.NAME, f"{models.NAME}:latest")
 
 
 def create_app(ollama_host: str) -> Starlette:
@@ -55,9 +56,7 @@ def create_app(ollama_host: str) -> Starlette:
 
 
 def _for_our_model(body: bytearray) -> Json | None:
-    with suppress(
-        ValueError, RecursionError, KeyError, TypeError
-    ):  # Ollama will say what is wrong.
+    with suppress(ValueError, RecursionError, KeyError, TypeError):  # Ollama will say why.
         if (request := json.loads(body))["model"] in OUR_NAMES:
             return dict(request)
     return None

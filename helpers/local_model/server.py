@@ -13,14 +13,15 @@ from pathlib import Path
 import platformdirs
 import psutil
 
-from helpers import local_model, settings
-from helpers.errors import CourseError
+from helpers import local_model
+from helpers.config.errors import CourseError
+from helpers.config.settings import Settings
 
 PACKAGE = "ollama ==0.24.0 cpu*"
 START_SECONDS = 60
 
 
-def cache() -> Path:
+def cache_folder(settings: Settings) -> Path:
     """Outside the course folder, so that every clone shares one download."""
     folder = settings.get("COURSE_CACHE") or platformdirs.user_cache_dir("langgraph-course")
     path = Path(folder).expanduser().resolve()
@@ -28,35 +29,37 @@ def cache() -> Path:
     return path
 
 
-def start() -> str:
+def start(host: str, cache: Path) -> str:
     """Start both servers, unless today's are running. Return Ollama's private address."""
-    running = local_model.status()
+    running = local_model.status(host)
     if running.get("fingerprint") == local_model.fingerprint():
         return running["ollama"]
-    stop()  # An earlier release's Ollama may have the address, or one of the two may have died.
+    stop(cache)  # An earlier release's Ollama may have the address, or one of the two has died.
     with socket.create_server(("127.0.0.1", 0)) as probe:
         private = f"127.0.0.1:{probe.getsockname()[1]}"
-    variables = {"OLLAMA_HOST": private, "OLLAMA_MODELS": str(cache() / "models")}
-    front = [sys.executable, "-m", "helpers.local_model.front", local_model.host(), private]
+    variables = {"OLLAMA_HOST": private, "OLLAMA_MODELS": str(cache / "models")}
+    front = [sys.executable, "-m", "helpers.local_model.front", host, private]
     processes = [
-        _spawn("ollama", [_executable(), "serve"], {**variables, "OLLAMA_NO_CLOUD": "1"}),
-        _spawn("front", front, {}),
+        _spawn(
+            cache, "ollama", [_executable(cache), "serve"], {**variables, "OLLAMA_NO_CLOUD": "1"}
+        ),
+        _spawn(cache, "front", front, {}),
     ]
     deadline = time.monotonic() + START_SECONDS
-    while local_model.status().get("ollama") != private:
+    while local_model.status(host).get("ollama") != private:
         if any(each.poll() is not None for each in processes) or time.monotonic() > deadline:
-            stop()
+            stop(cache)
             raise CourseError(
-                f"The local model did not start on {local_model.host()}; the logs in {cache()} "
+                f"The local model did not start on {host}; the logs in {cache} "
                 "say why. If that port is taken, set COURSE_LOCAL_HOST to another."
             )
         time.sleep(0.1)
     return private
 
 
-def stop() -> bool:
+def stop(cache: Path) -> bool:
     """Stop all that `start` started. False if none of it was running."""
-    processes = [*_family("front"), *_family("ollama")]
+    processes = [*_family(cache, "front"), *_family(cache, "ollama")]
     for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.kill()  # Neither has anything to save.
@@ -64,26 +67,28 @@ def stop() -> bool:
     return bool(processes)
 
 
-def _spawn(name: str, command: list[str], variables: dict[str, str]) -> subprocess.Popen[bytes]:
-    with (cache() / f"{name}.log").open("wb") as log:
+def _spawn(
+    cache: Path, name: str, command: list[str], variables: dict[str, str]
+) -> subprocess.Popen[bytes]:
+    with (cache / f"{name}.log").open("wb") as log:
         process = subprocess.Popen(
             command,
             env={**os.environ, **variables},
-            cwd=cache(),
+            cwd=cache,
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
             start_new_session=True,  # It outlives this command and its terminal.
         )
     created = psutil.Process(process.pid).create_time()
-    (cache() / f"{name}.pid").write_text(f"{process.pid} {created}")
+    (cache / f"{name}.pid").write_text(f"{process.pid} {created}")
     return process
 
 
-def _family(name: str) -> list[psutil.Process]:
+def _family(cache: Path, name: str) -> list[psutil.Process]:
     """A server that `_spawn` started, and its children, such as the one that holds the weights."""
     with suppress(FileNotFoundError, ValueError, psutil.NoSuchProcess):
-        pid, created = (cache() / f"{name}.pid").read_text().split()
+        pid, created = (cache / f"{name}.pid").read_text().split()
         process = psutil.Process(int(pid))
         # After a reboot the number may belong to another program.
         if abs(process.create_time() - float(created)) <= 2:
@@ -91,8 +96,8 @@ def _family(name: str) -> list[psutil.Process]:
     return []
 
 
-def _executable() -> str:
-    prefix = cache() / "ollama"
+def _executable(cache: Path) -> str:
+    prefix = cache / "ollama"
     folders = [os.environ.get("PATH", ""), str(prefix / "bin"), str(prefix / "Library/bin")]
     search_path = os.pathsep.join(folders)
     if not shutil.which("ollama", path=search_path):

@@ -1,0 +1,34 @@
+"""What the learners' commands and the authors' share."""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from helpers.config import files
+from helpers.config.errors import CourseError
+
+Lessons = Annotated[list[str] | None, typer.Argument(help="Such as 04. The default is all.")]
+Jobs = Annotated[int | None, typer.Option(min=1, help="How many lessons to run at once.")]
+
+
+def chosen(names: list[str] | None) -> list[Path]:
+    return [_notebook(name) for name in names or []] or files.lessons()
+
+
+def _notebook(name: str) -> Path:
+    own = files.course_folder() / "notebooks" / f"{Path(name).stem}.ipynb"  # Such as "scratch".
+    return own if own.is_file() else files.find_lesson(name)
+
+
+def python(*command: str | Path, cwd: Path | None = None) -> None:
+    finished = subprocess.run([sys.executable, "-m", *command], cwd=cwd or files.course_folder())
+    if finished.returncode:
+        sys.exit(finished.returncode)
+
+
+def require_own_copy() -> None:
+    if files.course_folder() == files.PACKAGED:
+        raise CourseError("There is no course here. Run `course init DIR`, and go to that folder.")

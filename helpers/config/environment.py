@@ -1,0 +1,42 @@
+"""The one place that writes os.environ, for client libraries and child processes.
+
+Each change can be taken back, so that the settings are never read from our own writing.
+"""
+
+import os
+import urllib.request
+from collections.abc import Mapping
+
+# For each variable: what the user had, and what we put in its place. None means unset.
+_changes: dict[str, tuple[str | None, str | None]] = {}
+
+
+def export(variables: Mapping[str, str | None]) -> None:
+    """Set variables, or unset them with None, until the next `restore`."""
+    for name, value in variables.items():
+        original = _changes[name][0] if name in _changes else os.environ.get(name)
+        _changes[name] = (original, value)
+        _assign(name, value)
+
+
+def restore() -> None:
+    """Undo every export, except where the user has set the variable since."""
+    while _changes:
+        name, (original, written) = _changes.popitem()
+        if os.environ.get(name) == written:
+            _assign(name, original)
+
+
+def bypass_proxy_for_loopback() -> None:
+    """Keep requests to this machine away from a company's proxy, which could not deliver them."""
+    proxies = urllib.request.getproxies()
+    if proxies and proxies.get("no") != "*":
+        exempt = ",".join(filter(None, [proxies.get("no"), "127.0.0.1,localhost,::1"]))
+        export({"no_proxy": exempt, "NO_PROXY": exempt})
+
+
+def _assign(name: str, value: str | None) -> None:
+    if value is None:
+        os.environ.pop(name, None)
+    else:
+        os.environ[name] = value

@@ -1,0 +1,85 @@
+"""Where the course's files are, and how they are replaced."""
+
+import os
+import uuid
+from pathlib import Path
+
+from helpers.config.errors import CourseError
+
+PACKAGE = Path(__file__).resolve().parents[1]
+PACKAGED = PACKAGE / "course_files"  # In a wheel, and not in a clone.
+RECORDINGS, SCRATCH = "data/recordings", "notebooks/scratch.ipynb"
+# By name, so that a learner's 04_my_notes.ipynb is never taken for a lesson.
+LESSONS = """
+    00_setup 01_first_graph 02_streaming 03_tool_binding 04_toolnode_routing 05_web_search
+    06_structured_output 07_runnable_composition 08_message_history 09_alfred_document_agent
+    10_agent_executor_to_create_agent 11_human_in_the_loop 12_langgraph_server 13_chat_service
+    14_parallel_and_subgraphs 15_long_term_memory 16_retrieval 17_guardrails 18_mcp
+    19_multi_agent 20_failures_and_durability 21_testing_and_evaluation 22_capstone
+""".split()  # noqa: SIM905
+
+
+def enclosing_course(start: Path) -> Path | None:
+    folders = (start, *start.parents)
+    return next(
+        (f for f in folders if (f / "notebooks").is_dir() and (f / RECORDINGS).is_dir()), None
+    )
+
+
+def course_folder() -> Path:
+    """The course above the working directory, or else the one that came with this package."""
+    return enclosing_course(Path.cwd()) or original_folder()
+
+
+def work_folder() -> Path:
+    """Where the user's own .env and runs/ go, which is never inside an installed package."""
+    return Path.cwd() if course_folder() == PACKAGED else course_folder()
+
+
+def original_folder() -> Path:
+    """The course that came with this package."""
+    return PACKAGED if PACKAGED.is_dir() else PACKAGE.parent
+
+
+def lessons(folder: Path | None = None) -> list[Path]:
+    """Every lesson's notebook, in order, and none of the learner's own."""
+    return [path for path in _numbered(folder) if path.stem in LESSONS]
+
+
+def with_scratch() -> list[Path]:
+    """Every notebook that comes with the course. An earlier copy has only the lessons."""
+    return [*lessons(), *course_folder().glob(SCRATCH)]
+
+
+def find_lesson(name: str, folder: Path | None = None) -> Path:
+    """The notebook that "03_tool_binding", its path, "03" or "3" stands for."""
+    wanted = Path(str(name).strip()).name.lower().removesuffix(".ipynb")
+    wanted = wanted and wanted.zfill(2)
+    for path in [*lessons(folder), *_numbered(folder)]:
+        if wanted in (path.stem.lower(), path.stem[:2]):
+            return path
+    choices = ", ".join(path.stem for path in lessons(folder))
+    raise CourseError(f"There is no lesson {name!r}. Choose one of: {choices}.")
+
+
+def _numbered(folder: Path | None) -> list[Path]:
+    """Jupyter's "Duplicate" and `course restore` put a hyphen in the names of their copies."""
+    notebooks = ((folder or course_folder()) / "notebooks").glob("[0-9][0-9]_*.ipynb")
+    return sorted(path for path in notebooks if path.stem[3:].isidentifier())
+
+
+def recording_path(name: str) -> Path:
+    return course_folder() / RECORDINGS / f"{name}.json"
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """Replace a file so that an interruption leaves either the old text or the new."""
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    try:
+        with draft.open("w", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,129 @@
+"""The live providers: where each one is, which key it takes, and whether it is ready."""
+
+import json
+import urllib.error
+import urllib.request
+from dataclasses import dataclass, field
+from http.client import HTTPException
+from urllib.parse import urlsplit
+
+from helpers.config import models
+from helpers.config.errors import CourseError
+from helpers.config.settings import Settings
+
+# The Hugging Face router embeds nothing, and nobody can know what a compatible server has.
+EMBEDDING_MODELS = {
+    "local": models.EMBEDDING_NAME,
+    "ollama": "all-minilm",
+    "openai": "text-embedding-3-small",
+}
+NO_KEY = "unused"  # The OpenAI client insists on a key even where the server wants none.
+PATIENCE = 3  # Seconds to wait for a server's list of models.
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """An OpenAI-compatible server and the model to ask there."""
+
+    provider: str
+    description: str
+    url: str
+    model: str
+    how_to_start: str
+    key_name: str = ""
+    key: str = field(default=NO_KEY, repr=False)
+
+    def unreachable(self) -> str:
+        address = urlsplit(self.url).netloc.rpartition("@")[2]
+        return f"There is no answer from {self.description} at {address}. {self.how_to_start}"
+
+    def key_refused(self) -> str:
+        return f"The key was refused by {self.description}. Check {self.key_name or 'its address'}."
+
+
+def local_endpoint(settings: Settings, url: str = "", model: str = "") -> Endpoint:
+    url = url or f"http://{settings.local_host}/v1"
+    start = "Start it with `make model` (or `course model`)."
+    return Endpoint("local", "the course's local model", url, model or models.NAME, start)
+
+
+def live_endpoint(settings: Settings) -> Endpoint:
+    """The endpoint that the settings describe. Nothing is sent to it yet."""
+    url, model = _checked_url(settings.get("COURSE_BASE_URL")), settings.get("COURSE_MODEL")
+    provider, online = settings.provider, "Check your network connection."
+    match provider:
+        case "local":
+            return local_endpoint(settings, url, model)
+        case "ollama":
+            start = "Start it with `ollama serve`, or correct OLLAMA_HOST."
+            url = url or _ollama_url(settings.get("OLLAMA_HOST"))
+            return Endpoint(provider, "Ollama", url, model or "qwen3:8b", start)
+        case "openai":
+            url, model = url or "https://api.openai.com/v1", model or "gpt-5.4-mini"
+            key = settings.key("OPENAI_API_KEY")
+            return Endpoint(provider, "OpenAI", url, model, online, "OPENAI_API_KEY", key)
+        case "huggingface":
+            url, model = url or "https://router.huggingface.co/v1", model or "openai/gpt-oss-120b"
+            key = settings.key("HF_TOKEN")
+            return Endpoint(provider, "Hugging Face", url, model, online, "HF_TOKEN", key)
+    if not (url and model):
+        raise CourseError(
+            "COURSE_PROVIDER=compatible needs both COURSE_BASE_URL (such as "
+            "http://localhost:8000/v1) and COURSE_MODEL. Add them to .env."
+        )
+    key = settings.key("OPENAI_API_KEY", default=NO_KEY)
+    start = "Start it, or correct COURSE_BASE_URL."
+    return Endpoint(provider, "your server", url, model, start, "OPENAI_API_KEY", key)
+
+
+def require_ready(endpoint: Endpoint) -> None:
+    """Raise now, and clearly, what would otherwise be a long traceback at the first call."""
+    if endpoint.provider in ("openai", "huggingface"):
+        return  # A round trip over the internet would slow every lesson's start.
+    request = urllib.request.Request(f"{endpoint.url}/models")
+    request.add_unredirected_header("Authorization", f"Bearer {endpoint.key}")
+    try:
+        with urllib.request.build_opener().open(request, timeout=PATIENCE) as response:
+            body = response.read()
+    except urllib.error.HTTPError as error:
+        if error.code == 401:
+            raise CourseError(endpoint.key_refused()) from None
+        return  # It is there; not every server lists its models.
+    except (OSError, HTTPException):
+        raise CourseError(endpoint.unreachable()) from None
+    if endpoint.provider != "compatible":
+        _require_pulled(endpoint, body)
+
+
+def _require_pulled(endpoint: Endpoint, listing: bytes) -> None:
+    try:
+        names = {model["id"].lower() for model in json.loads(listing)["data"] or []}
+    except (ValueError, KeyError, TypeError):
+        raise CourseError(endpoint.unreachable()) from None  # Something else has that port.
+    if not names & {endpoint.model.lower(), f"{endpoint.model.lower()}:latest"}:
+        ours = endpoint.model == models.NAME
+        fix = "`make model`" if ours else f"`ollama pull {endpoint.model}`"
+        raise CourseError(f"Ollama does not have the model {endpoint.model}. Run {fix}.")
+
+
+def _ollama_url(host: str) -> str:
+    from ollama import Client  # Its rules for OLLAMA_HOST's many short forms are the definition.
+
+    try:
+        url = Client(host=host)._client.base_url
+    except ValueError:
+        raise CourseError("OLLAMA_HOST is not an address such as 127.0.0.1:11434.") from None
+    if url.host in ("0.0.0.0", "::"):  # Ollama listens there; a client must name this machine.
+        url = url.copy_with(host="127.0.0.1")
+    return f"{str(url).rstrip('/').removesuffix('/v1')}/v1"
+
+
+def _checked_url(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if url and not valid:
+        raise CourseError("COURSE_BASE_URL is not an address such as http://localhost:8000/v1.")
+    return url.rstrip("/").removesuffix("/chat/completions")

@@ -1,0 +1,1 @@
+"""The offline search: Tavily's API, over the articles in data/corpus/."""

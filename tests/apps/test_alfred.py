@@ -1,0 +1,122 @@
+"""Alfred, through the real client, against the recordings or a loopback server."""
+
+import base64
+import io
+import json
+import os
+import sys
+from types import ModuleType
+
+import nbformat
+import pytest
+from PIL import Image
+
+import helpers
+from apps.alfred.agent import Alfred
+from apps.alfred.folder import read_folder
+from helpers import CourseError
+
+
+def alfred():
+    return Alfred(helpers.setup("09"))
+
+
+@pytest.fixture
+def lesson(folder, monkeypatch):
+    """Runs the cells in which lesson 09 writes him out."""
+
+    def run():
+        monkeypatch.setitem(sys.modules, "lesson", module := ModuleType("lesson"))
+        for cell in nbformat.read(folder / "notebooks/09_alfred_document_agent.ipynb", 4).cells:
+            if "alfred" in cell.metadata.get("tags", []):
+                exec(cell.source, vars(module))
+        return module
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("question", "name"),
+    [
+        ("Divide 6790 by 5", None),
+        ("We are sharing this bill equally. How much does each guest pay?", "club_bill.jpg"),
+        ("How many bottles of Madeira do we have?", "cellar_book.pdf"),
+        ("What do I need to buy for dinner, according to the plan?", "lost.pdf"),
+        ("What do I need to buy for dinner, according to the plan?", "blank_scan.png"),
+    ],
+)
+def test_the_app_and_the_lesson_hold_the_same_conversation(folder, lesson, question, name):
+    # A request that differed from the lesson's by one letter would have no recording.
+    file = name and folder / "data/documents" / name
+    ours, taught = (
+        [(m.type, m.text, getattr(m, "tool_calls", None)) for m in each.ask(question, file)]
+        for each in (alfred(), lesson())
+    )
+    assert ours == taught and len(ours) >= 4
+
+
+@pytest.fixture(params=["app", "lesson"])
+def seeing(request, lesson, server):
+    os.environ.update(COURSE_PROVIDER="compatible", COURSE_BASE_URL=server.url)
+    os.environ.update(COURSE_MODEL="talker", COURSE_VISION_MODEL="looker")
+    return alfred() if request.param == "app" else lesson()
+
+
+def picture_in(body):
+    header, data = body["messages"][0]["content"][1]["image_url"]["url"].split(",")
+    picture = Image.open(io.BytesIO(base64.b64decode(data)))
+    assert header == f"data:{picture.get_format_mimetype()};base64"
+    return picture
+
+
+def test_a_sideways_photo_reaches_the_vision_model_upright(seeing, server, folder):
+    exif = Image.Exif()
+    exif[274] = 6
+    Image.new("RGB", (300, 200), "white").save(folder / "photo.png", "WEBP", exif=exif)
+    (page,) = seeing.read_pages(folder / "photo.png")
+    assert page.text.startswith("You said") and server.calls[0]["model"] == "looker"
+    assert picture_in(server.bodies[0]).size == (200, 300)
+
+
+def test_a_short_pdf_is_sent_as_pictures_and_a_long_one_is_not_paid_for(seeing, server, folder):
+    assert len(seeing.read_pages(folder / "data/documents/handbook.pdf")) == 4
+    assert len(seeing.read_pages(folder / "data/documents/cellar_book.pdf")) == 120
+    assert len({picture_in(body).tobytes() for body in server.bodies}) == len(server.bodies) == 4
+
+
+def test_a_vision_model_needs_a_live_provider(folder):
+    os.environ["COURSE_VISION_MODEL"] = "looker"
+    with pytest.raises(CourseError, match="COURSE_PROVIDER"):
+        alfred()
+
+
+def test_a_folder_gets_a_line_for_each_document_and_a_second_run_does_only_the_rest(folder, capsys):
+    question = "How many bottles of Madeira do we have?"
+    post, output = folder / "post", folder / "post/answers.jsonl"
+    (post / "와인").mkdir(parents=True)
+    (post / ".DS_Store").write_bytes(b"litter")
+    (post / "empty.pdf").touch()
+    book = (folder / "data/documents/cellar_book.pdf").read_bytes()
+    (post / "와인/book.pdf").write_bytes(book)
+
+    def lines():
+        return {
+            line["document"]: line for line in map(json.loads, output.read_bytes().splitlines())
+        }
+
+    assert read_folder(alfred(), post, question, output) == 1
+    assert [*lines()] == ["empty.pdf", "와인/book.pdf"]
+    assert "empty" in lines()["empty.pdf"]["error"] and "83" in lines()["와인/book.pdf"]["answer"]
+
+    output.write_bytes(output.read_bytes() + b'{"document": "cut sho')
+    (post / "empty.pdf").write_bytes(book)
+    assert read_folder(alfred(), post, question, output) == 0
+    assert "1 answered, 0 failed, 1 done before" in capsys.readouterr().out
+    assert len(output.read_bytes().splitlines()) == 2 and "answer" in lines()["empty.pdf"]
+
+
+def test_an_output_file_that_holds_something_else_is_left_alone(folder):
+    (folder / "notes.txt").write_text("My notes")
+    with pytest.raises(CourseError, match="holds something else"):
+        read_folder(alfred(), folder / "data/documents", "What?", folder / "notes.txt")
+    assert (folder / "notes.txt").read_text() == "My notes"

@@ -1,0 +1,100 @@
+"""What must hold for every lesson's file. Its cells are run by nbval."""
+
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from helpers import local_model
+from helpers.cli.authors import shipped, stamper
+from helpers.cli.authors.recorder import METADATA
+from helpers.config import files
+from helpers.replay.recording import Recording
+
+ROOT = files.course_folder()
+NOTEBOOKS = shipped.notebooks()
+TAGS = (["parameters"], ["alfred"], ["held-out"])
+each_lesson = pytest.mark.parametrize("lesson", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+@each_lesson
+def test_every_cell_was_run_in_order_and_none_escapes_comparison(lesson):
+    notebook = nbformat.read(lesson, as_version=4)
+    nbformat.validate(notebook)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert notebook.metadata == METADATA
+    assert [cell.execution_count for cell in code] == [*range(1, len(code) + 1)]
+    address = re.search("REPOSITORY = (.*)", code[0].source)[1]
+    assert code[0].source == stamper.CELL.format(address=address), "run `course stamp`"
+    assert code[0].metadata == stamper.CELL_METADATA and not code[0].outputs
+    for cell in code:
+        assert cell is code[0] or cell.metadata in ({}, *({"tags": tags} for tags in TAGS))
+        assert not re.search("NBVAL_|PYTEST_VALIDATE", cell.source)
+        for output in cell.outputs:
+            assert output.output_type != "error" and output.get("name") != "stderr"
+
+
+@pytest.mark.parametrize("lesson", files.lessons(), ids=lambda path: path.stem)
+def test_the_recording_is_of_todays_model_and_each_reply_is_its_stream(lesson):
+    recording = Recording.open(files.recording_path(lesson.stem))
+    assert recording.source["modelfile"] == local_model.fingerprint()
+    for entry in (entry for entry in recording.entries.values() if "stream" in entry):
+        message = entry["reply"]["choices"][0]["message"]
+        streamed = "".join(piece["delta"].get("content") or "" for piece in entry["stream"])
+        assert (message["role"], message.get("content") or "") == ("assistant", streamed)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *files.lessons()],
+    ids=lambda path: path.name,
+)
+def test_links_within_the_course_lead_somewhere(page):
+    targets = re.findall(r"\]\(([\w./-]+\.\w+)[)#]", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_nbval_catches_a_planted_result_and_an_unused_reply(folder):
+    lesson = folder / "notebooks/01_first_graph.ipynb"
+    text = lesson.read_text(encoding="utf-8")
+    assert "shop {'eggs': 13}" in text
+    lesson.write_text(text.replace("shop {'eggs': 13}", "shop {'eggs': 14}"), encoding="utf-8")
+    recording = Recording.open(files.recording_path(lesson.stem))
+    recording.entries |= Recording.open(files.recording_path("00_setup")).entries
+    recording.keep_only(recording.entries)
+    for name in ("conftest.py", "pyproject.toml"):
+        (folder / name).write_bytes((ROOT / name).read_bytes())
+    # If the test run obeyed this file, every cell after the first would fail.
+    (folder / ".env").write_text("COURSE_PROVIDER=openai")
+
+    command = [sys.executable, "-m", "pytest", "-q", "--color=no", lesson]
+    report = subprocess.run(command, capture_output=True, text=True).stdout
+    assert "2 failed" in report and "'eggs': 14" in report and "unused replies" in report
+
+
+def test_a_learners_work_and_notebooks_fail_nothing_but_an_authors_mistake_does(folder):
+    for name in ("conftest.py", "pyproject.toml"):
+        (folder / name).write_bytes((ROOT / name).read_bytes())
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for arguments in (["init"], ["add", "notebooks"], ["commit", "--no-gpg-sign", "-m", "Test"]):
+        subprocess.run([*git, *arguments], check=True, capture_output=True)
+    solved, saved, edited = files.lessons()[1:4]
+    solved.write_text(solved.read_text("utf-8").replace("    ...", "    return 1"), "utf-8")
+    notebook = nbformat.read(saved, as_version=4)
+    notebook.metadata.language_info.version = "3.11.7"  # As Jupyter saves it.
+    notebook.cells.append(nbformat.v4.new_code_cell("1 / 0"))
+    nbformat.write(notebook, saved)
+    edited.write_text(edited.read_text("utf-8").replace("import helpers", "1 / 0"), "utf-8")
+    assert [path.stem for path in shipped.notebooks() if "runs" in path.parts] == [
+        solved.stem,
+        saved.stem,
+    ]
+
+    mine = [folder / "notebooks/Untitled.ipynb", folder / "notebooks/01_my_notes.ipynb"]
+    for path in mine:
+        nbformat.write(nbformat.v4.new_notebook(cells=notebook.cells[-1:]), path)
+    command = [sys.executable, "-m", "pytest", "-q", "notebooks", "-k", "01_ or Untitled"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
