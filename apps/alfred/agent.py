@@ -1,5 +1,6 @@
 """The graph: a model with two tools, and a node that reports a failed read word for word."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -31,6 +32,7 @@ class Alfred:
         tools = [_reading_tool(self.read_pages), divide]
         model = ChatOpenAI(model=course.model, temperature=0)
         self._model = model.bind_tools(tools, parallel_tool_calls=False)
+        self._dividing = model.bind_tools(tools, tool_choice="divide")
         builder: Any = StateGraph(AgentState).add_edge(START, "assistant")
         builder.add_node("assistant", self._assistant).add_node("apologise", _apologise)
         builder.add_node("tools", ToolNode(tools, handle_tool_errors=_explain))
@@ -46,7 +48,10 @@ class Alfred:
         text = "You are Alfred, a butler. Use divide for any division."
         if state.get("input_file"):
             text += " A document is attached. First read it with extract_text."
-        reply = self._model.invoke([SystemMessage(text), *state["messages"]])
+        prompt = [SystemMessage(text), *state["messages"]]
+        reply = self._model.invoke(prompt)
+        if _has_new_figure(reply, prompt):
+            reply = self._dividing.invoke(prompt)
         notes = [m.artifact for m in state["messages"] if m.type == "tool" and m.artifact]
         if notes and not reply.tool_calls:
             reply.content = "\n".join([reply.text, *dict.fromkeys(notes)])
@@ -81,6 +86,17 @@ def divide(a: float, b: float) -> float:
 def failed_reads(messages: Sequence[BaseMessage]) -> list[str]:
     failures = [m.text for m in messages if isinstance(m, ToolMessage) and m.status == "error"]
     return [text for text in failures if text.startswith("I am sorry.")]
+
+
+def _has_new_figure(reply: AIMessage, messages: Sequence[BaseMessage]) -> bool:
+    """A sign that the model has done a sum in its head."""
+
+    def figures(text: str) -> set[str]:
+        return set(re.findall(r"\d\d+", text.replace(",", "")))
+
+    if reply.tool_calls or [m.name for m in messages if m.type == "tool"] != ["extract_text"]:
+        return False  # Only just after the first reading, so that this cannot become a loop.
+    return bool(figures(reply.text) - figures(" ".join(message.text for message in messages)))
 
 
 def _explain(error: DocumentError | ZeroDivisionError | ToolException) -> str:

@@ -9,6 +9,7 @@ from types import ModuleType
 
 import nbformat
 import pytest
+from langchain_core.messages import HumanMessage, ToolMessage
 from PIL import Image
 
 import helpers
@@ -120,3 +121,13 @@ def test_an_output_file_that_holds_something_else_is_left_alone(folder):
     with pytest.raises(CourseError, match="holds something else"):
         read_folder(alfred(), folder / "data/documents", "What?", folder / "notes.txt")
     assert (folder / "notes.txt").read_text() == "My notes"
+
+
+@pytest.mark.parametrize(("answer", "forced"), [("27 pounds", ["divide"]), ("2466 pounds", [])])
+def test_a_sum_done_in_his_head_is_sent_to_divide(seeing, server, answer, forced):
+    message = {"role": "assistant", "content": answer}
+    server.raw = json.dumps({"choices": [{"message": message, "finish_reason": "stop"}]})
+    read = ToolMessage("9 months: 2,466 pounds", name="extract_text", tool_call_id="1")
+    assistant = seeing._assistant if isinstance(seeing, Alfred) else seeing.assistant
+    assistant({"messages": [HumanMessage("Rent?"), read], "input_file": "lease.pdf"})
+    assert [body["tool_choice"]["function"]["name"] for body in server.bodies[1:]] == forced
