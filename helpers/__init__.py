@@ -1,8 +1,9 @@
 """What the lessons need and a learner should not have to read."""
 
+from helpers.config.choosing import choose_provider
 from helpers.config.errors import CourseError
 from helpers.display import show
 from helpers.exercises import check, solution
 from helpers.lesson import Course, setup
 
-__all__ = ["Course", "CourseError", "check", "setup", "show", "solution"]
+__all__ = ["Course", "CourseError", "check", "choose_provider", "setup", "show", "solution"]

@@ -4,9 +4,10 @@ import json
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from helpers import gateway, local_model
+from helpers import clients, gateway, local_model
+from helpers.clients import outdated
 from helpers.config import environment, files, models, providers
 from helpers.config.errors import CourseError
 from helpers.config.frontend import person_is_there
@@ -17,6 +18,9 @@ from helpers.gateway.answers import STRICT_HEADER, Answers, require_source
 from helpers.replay.errors import ERROR_TYPE
 from helpers.replay.upstream import Upstream
 from helpers.search.corpus import Corpus
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
 
 
 @dataclass(frozen=True)
@@ -34,13 +38,32 @@ class Course:
     embedding_server: dict[str, Any] = field(repr=False)
     _gateway: dict[str, Any] = field(repr=False)
     _answers: Answers = field(repr=False)
+    _endpoint: providers.Endpoint = field(repr=False)
+
+    @property
+    def is_our_model(self) -> bool:
+        """Is this the model that the lessons' figures describe, recorded or live?"""
+        return self.model == models.NAME and self.provider in ("recorded", "local")
+
+    @property
+    def can_embed(self) -> bool:
+        """Is there an embedding for whatever the model writes?"""
+        return self.provider in ("recorded", "local") or not self.embedding_server
+
+    def chat_model(self, model: str | None = None, **options: Any) -> "BaseChatModel":
+        """The chosen provider's chat model. A `temperature` is left out if it would be refused."""
+        return clients.chat_model(self._endpoint, model or self.model, options)
+
+    def model_options(self, **options: Any) -> dict[str, Any]:
+        """The same as arguments for `init_chat_model(course.model, ...)`, with no key in them."""
+        return clients.options_for(self._endpoint, self.model, options)
 
     def recorded(self, *, strict: bool = False) -> dict[str, Any]:
         """Arguments for a ChatOpenAI that replays the recordings, whatever the provider is.
 
         With `strict`, a request that has no recording fails even if the local model is running.
         """
-        headers = {STRICT_HEADER: "1"} if strict else None
+        headers = {outdated.PINNED_HEADER: "1"} | ({STRICT_HEADER: "1"} if strict else {})
         return {"model": self._answers.model(), **self._gateway, "default_headers": headers}
 
 
@@ -53,12 +76,12 @@ def setup(lesson: str | None = None, *, probe: bool = True) -> Course:
     path, is_lesson = _recording_of(lesson)
     own_file = not is_lesson and not files.enclosing_course(Path.cwd()) and Path(".env").is_file()
     settings = load(Path.cwd() if own_file else None)
-    _refuse_what_needs_a_live_model(settings)
+    _refuse_clashes(settings)
     provider, data = settings.provider, files.course_folder() / "data"
     answers = Answers(path, settings, settings.on_miss, paced=person_is_there())
     url, key = _serve(answers, Corpus(data / "corpus"))
     again = "Run the cell that calls helpers.setup again, and the cells after it."
-    endpoint = ours = providers.Endpoint("recorded", "the gateway", url, "", again, key=key)
+    endpoint = ours = providers.Endpoint("recorded", "the recordings", url, "", again, key=key)
     embedding_model, our_embedder = None, models.EMBEDDING_NAME
 
     if provider == "recorded":
@@ -74,10 +97,12 @@ def setup(lesson: str | None = None, *, probe: bool = True) -> Course:
         source = f"{endpoint.description}, live: {endpoint.model}"
         embedding_model = settings.get("COURSE_EMBEDDING_MODEL")
         embedding_model = embedding_model or providers.EMBEDDING_MODELS.get(provider)
-        if path and (not is_lesson or settings.get("COURSE_RECORD_LIVE")):
+        if path and not is_lesson and endpoint.native_url:
+            source += ". Nothing is recorded, since the replay speaks only OpenAI's API"
+        elif path and (not is_lesson or settings.get("COURSE_RECORD_LIVE")):
             _keep_live_answers(answers, endpoint, embedding_model, is_lesson)
             source += f". They are kept in {path.name}, and replayed from there"
-            endpoint = replace(ours, model=endpoint.model)
+            endpoint = replace(endpoint, url=url, key=key)
         elif path and (folder := settings.get("COURSE_USAGE_FOLDER")):
             usage.count_live_calls(folder, path.stem)
 
@@ -85,8 +110,9 @@ def setup(lesson: str | None = None, *, probe: bool = True) -> Course:
     if settings.search == "tavily":
         search_url = "https://api.tavily.com"
         source += ". Searches go to Tavily"
-    _point_clients(settings, endpoint, key)
-    tracebacks.shorten(endpoint, ERROR_TYPE)
+    _point_clients(settings, endpoint, key, url)
+    outdated.switch_to(ours if provider == "recorded" else endpoint)
+    tracebacks.shorten(endpoint, embedding_model or our_embedder, ERROR_TYPE)
     print(f"Answers come from {source}.")
     arguments = {"base_url": url, "api_key": key, "openai_proxy": None}
     return Course(
@@ -100,6 +126,7 @@ def setup(lesson: str | None = None, *, probe: bool = True) -> Course:
         embedding_server={} if embedding_model else arguments,
         _gateway=arguments,
         _answers=answers,
+        _endpoint=endpoint,
     )
 
 
@@ -120,12 +147,14 @@ def _recording_of(name: str | None) -> tuple[Path | None, bool]:
     return Path.cwd() / "recordings" / f"{name}.json", False
 
 
-def _refuse_what_needs_a_live_model(settings: Settings) -> None:
+def _refuse_clashes(settings: Settings) -> None:
     if settings.search == "tavily" and settings.provider == "recorded":
         raise CourseError(
             "COURSE_SEARCH=tavily needs a live model, since no recording has today's results. "
             "Set COURSE_PROVIDER as well, or set COURSE_SEARCH=local."
         )
+    if settings.get("COURSE_EMBEDDING_MODEL") and settings.provider == "anthropic":
+        raise CourseError("Anthropic makes no embeddings. Remove COURSE_EMBEDDING_MODEL.")
     if settings.get("COURSE_VISION_MODEL") and settings.provider == "recorded":
         raise CourseError(
             "COURSE_VISION_MODEL names a model of a live provider. "
@@ -166,13 +195,18 @@ def _keep_live_answers(
     answers.live = Upstream(endpoint.url, endpoint.key, f"The provider {endpoint.provider}", source)
 
 
-def _point_clients(settings: Settings, endpoint: providers.Endpoint, gateway_key: str) -> None:
+def _point_clients(
+    settings: Settings, endpoint: providers.Endpoint, gateway_key: str, gateway_url: str
+) -> None:
     variables: dict[str, str | None] = {
         "OPENAI_BASE_URL": endpoint.url,
         "OPENAI_API_BASE": endpoint.url,  # ChatOpenAI looks at this one first.
         "OPENAI_API_KEY": endpoint.key,
     }
-    if endpoint.provider in ("recorded", "local", "ollama"):
+    if endpoint.provider == "gemini":
+        variables["GOOGLE_API_KEY"] = endpoint.key  # Google's client looks at this one first.
+        variables["GOOGLE_GENAI_USE_VERTEXAI"] = "false"
+    if endpoint.url == gateway_url or endpoint.provider in ("local", "ollama"):
         variables["OPENAI_PROXY"] = None  # ChatOpenAI would use it despite NO_PROXY.
     if settings.search == "tavily":
         variables["TAVILY_API_KEY"] = settings.key("TAVILY_API_KEY")

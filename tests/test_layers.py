@@ -9,7 +9,10 @@ PACKAGE = Path(__file__).parent.parent / "helpers"
 MAY_USE = {
     "replay": set(),
     "config": {"config"},
-    **{name: {"config", name} for name in ("display", "documents", "search", "local_model")},
+    **{
+        name: {"config", name}
+        for name in ("clients", "display", "documents", "search", "local_model")
+    },
     "gateway": {"config", "gateway", "local_model", "replay", "search"},
 }
 

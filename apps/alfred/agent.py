@@ -8,7 +8,6 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
 from langchain_core.tools import BaseTool, ToolException, tool
-from langchain_openai import ChatOpenAI
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, ToolRuntime, tools_condition
 
@@ -27,10 +26,10 @@ class Alfred:
     def __init__(self, course: Course) -> None:
         self.read_pages: Callable[[str], list[Page]] = read_document
         if course.vision_model:
-            eye = ChatOpenAI(model=course.vision_model, temperature=0)
+            eye = course.chat_model(course.vision_model, temperature=0)
             self.read_pages = partial(read_by_eye, eye)
         tools = [_reading_tool(self.read_pages), divide]
-        model = ChatOpenAI(model=course.model, temperature=0)
+        model = course.chat_model(temperature=0)
         self._model = model.bind_tools(tools, parallel_tool_calls=False)
         self._dividing = model.bind_tools(tools, tool_choice="divide")
         builder: Any = StateGraph(AgentState).add_edge(START, "assistant")

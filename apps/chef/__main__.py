@@ -44,6 +44,8 @@ def main() -> None:
     parser.add_argument("--port", type=int, default=8000)
     parser.add_argument("--workers", type=int, default=1)
     options = parser.parse_args()
+    if not 0 <= options.port <= 65535:
+        parser.error("--port must be from 0 to 65535")
     try:
         check(options.host)
     except CourseError as error:

@@ -11,7 +11,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, StreamingResponse
-from langchain_openai import ChatOpenAI
 from pydantic import BaseModel, Field, StrictInt
 
 import helpers
@@ -37,7 +36,7 @@ class Chats(BaseModel):
 @asynccontextmanager
 async def lifespan(app: FastAPI) -> AsyncIterator[None]:
     course = helpers.setup("13_chat_service", probe=False)
-    builder = graph.build(ChatOpenAI(model=course.model, temperature=0, max_retries=0))
+    builder = graph.build(course.chat_model(temperature=0, max_retries=0))
     # No checkpointer here: a turn in progress is saved nowhere, so a failure leaves no trace.
     app.state.chef = builder.compile()
     app.state.timeout = float(os.environ.get("CHEF_TIMEOUT") or 60)

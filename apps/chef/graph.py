@@ -38,7 +38,8 @@ def build(model: BaseChatModel) -> StateGraph:
             said, max_tokens=PROMPT_TOKENS, token_counter="approximate", start_on="human"
         )
         reply = await model.ainvoke([SystemMessage(INSTRUCTIONS), *recent])
-        if not (reply.text and reply.response_metadata.get("finish_reason")):
+        ending = reply.response_metadata
+        if not (reply.text and (ending.get("finish_reason") or ending.get("stop_reason"))):
             raise BrokenReply
         answer = Chat(session_id=line["session_id"], sender="bot", content=str(reply.text))
         return {"chats": [line, answer]}

@@ -1,9 +1,10 @@
 """Lesson 04's agent, with tools for arithmetic."""
 
+import json
 import os
 
+from langchain.chat_models import init_chat_model
 from langchain_core.tools import ToolException, tool
-from langchain_openai import ChatOpenAI
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, tools_condition
 
@@ -27,10 +28,11 @@ def divide(a: float, b: float) -> float:
 
 
 tools = [add, multiply, divide]
+OPTIONS = os.environ.get("AGENT_OPTIONS") or '{"model_provider": "openai", "temperature": 0}'
 
 
 def assistant(state: MessagesState) -> dict:
-    model = ChatOpenAI(model=os.environ["AGENT_MODEL"], temperature=0)
+    model = init_chat_model(os.environ["AGENT_MODEL"], **json.loads(OPTIONS))
     return {"messages": [model.bind_tools(tools).invoke(state["messages"])]}
 
 

@@ -1,5 +1,6 @@
 """The `course` command. Each make target is a line or two over it."""
 
+import errno
 import sys
 
 import typer
@@ -17,11 +18,20 @@ app = typer.Typer(
 )
 for title, module in [("For learners", learners), ("For authors", authors)]:
     for command in module.COMMANDS:
-        app.command(rich_help_panel=title)(command)
+        passes_on = {"allow_extra_args": True, "ignore_unknown_options": True}
+        context = passes_on if command is learners.lab else {}
+        app.command(rich_help_panel=title, context_settings=context)(command)
 
 
 def main() -> None:
     try:
         app(prog_name="course")
-    except (CourseError, OSError) as error:
+    except OSError as error:
+        if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+            sys.exit(
+                f"{error.filename} is read-only, or not yours. Change its permissions, "
+                "or work in a copy: `course init DIR`, in a folder of your own."
+            )
+        sys.exit(str(error))
+    except CourseError as error:
         sys.exit(str(error))

@@ -1,15 +1,17 @@
 """A learner's own copy of the course: `course init` and `course restore`."""
 
 import shutil
-import subprocess
 from collections.abc import Iterator
+from functools import partial
 from itertools import count
 from pathlib import Path
 
+from helpers.cli import originals
 from helpers.config import files
 from helpers.config.errors import CourseError
 
-PARTS = ["notebooks", "exercises", "data", "apps", "docs", "README.md", "LICENSE", ".env.example"]
+PARTS = ["notebooks", "exercises", "data", "apps", "docs", "README.md", "LICENSE"]
+PARTS += [".env.example", ".gitignore"]  # The second keeps .env, and so the keys, out of git.
 
 
 def init(folder: Path) -> None:
@@ -28,20 +30,28 @@ def restore(name: str) -> None:
     folder, original = files.course_folder(), files.original_folder()
     if folder == files.PACKAGED:
         raise CourseError("Run this in the folder that `course init` made.")
-    lesson = files.find_lesson(name, original).stem
+    # By name, since the notebook may have been deleted.
+    known = [
+        each for each in files.LESSONS if name.strip() and name.strip().zfill(2) in (each, each[:2])
+    ]
+    lesson = known[0] if known else files.find_lesson(name, original).stem
     parts = [f"notebooks/{lesson}.ipynb", f"data/recordings/{lesson}.json"]
-    parts += _files_of(original, f"exercises/lesson_{lesson[:2]}")
-    for part in parts:
-        path = folder / part
-        fresh = _committed(folder, part) if folder == original else (original / part).read_bytes()
-        if path.exists() and path.read_bytes() != fresh:
-            spares = (path.with_stem(f"{path.stem}-old{number}") for number in count(1))
-            spare = path.rename(next(spare for spare in spares if not spare.exists()))
-            print(f"Your {part} is now {spare.name}.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(fresh)
-    if folder != original:  # A newer lesson may read a document that an older copy lacks.
-        _copy_missing(original, folder, [*_files_of(original, "data")])
+    exercises = f"exercises/lesson_{lesson[:2]}"
+    if folder == original:
+        commit = originals.commit_of(folder / parts[0])
+        if not commit:
+            raise CourseError(f"git has no original of {lesson} here. Clone the course again.")
+        parts += originals.names_in(folder, commit, exercises)
+        data, read = (
+            originals.names_in(folder, commit, "data"),
+            partial(originals.read, folder, commit),
+        )
+    else:
+        parts += _files_of(original, exercises)
+        data, read = [*_files_of(original, "data")], partial(_read, original)
+    # A newer lesson may read a document that an older copy lacks.
+    for part in [*parts, *(name for name in data if not (folder / name).exists())]:
+        _put_back(folder, part, read(part))
     print(f"{lesson} is as new. If it is open, choose File → Reload Notebook from Disk.")
 
 
@@ -53,11 +63,19 @@ def _copy_missing(original: Path, folder: Path, names: list[str]) -> list[str]:
     return missing
 
 
-def _committed(clone: Path, part: str) -> bytes:
-    shown = subprocess.run(["git", "show", f"HEAD:./{part}"], cwd=clone, capture_output=True)
-    if shown.returncode:
-        raise CourseError(f"git has no {part} here, so there is no original to go back to.")
-    return shown.stdout
+def _read(folder: Path, part: str) -> bytes:
+    return (folder / part).read_bytes()
+
+
+def _put_back(folder: Path, part: str, fresh: bytes) -> None:
+    path = folder / part
+    if path.exists() and path.read_bytes() != fresh:
+        spares = (path.with_stem(f"{path.stem}-old{number}") for number in count(1))
+        spare = path.rename(next(spare for spare in spares if not spare.exists()))
+        print(f"Your {part} is now {spare.name}.")
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(fresh)
 
 
 def _files_of(original: Path, part: str) -> Iterator[str]:

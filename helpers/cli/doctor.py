@@ -6,11 +6,10 @@ import shutil
 import sys
 from importlib import metadata
 from pathlib import Path
-from typing import Any
 
-from helpers.config import files, providers, settings
+from helpers.cli import trials
+from helpers.config import files, settings
 from helpers.config.errors import CourseError
-from helpers.gateway.answers import open_recording
 from helpers.lesson import setup
 
 LESSON = "03_tool_binding"
@@ -71,61 +70,14 @@ def provider() -> str:
     return said.getvalue().strip()
 
 
-def model() -> str:
-    reply = _ask(with_tools=False)
-    if not reply.content:
-        raise CourseError("The model's reply was empty. Choose another with COURSE_MODEL.")
-    return "it answers"
-
-
-def tools() -> str:
-    if not (calls := _ask(with_tools=True).tool_calls):
-        raise CourseError("The model called no tool. Set COURSE_MODEL to one that supports tools.")
-    return f"it called {calls[0].function.name}"
-
-
-def _ask(with_tools: bool) -> Any:
-    """Send one of the lesson's own requests, so that the recordings can answer too."""
-    import openai
-
-    request = next(
-        entry["request"]
-        for entry in open_recording(files.recording_path(LESSON)).entries.values()
-        if ("tools" in entry["request"]) == with_tools
-        if ("tool_calls" in entry["reply"]["choices"][0]["message"]) == with_tools
-    )
-    chosen = settings.load()
-    recorded = providers.local_endpoint(chosen, model=request["model"])
-    endpoint = recorded if chosen.provider == "recorded" else providers.live_endpoint(chosen)
-    provider()  # Points the client again.
-    try:
-        with openai.OpenAI(max_retries=0, timeout=120) as client:
-            reply = client.chat.completions.create(**{**request, "model": endpoint.model})
-    # A provider's own message is not shown, since it may quote the key.
-    except openai.AuthenticationError:
-        raise CourseError(endpoint.key_refused()) from None
-    except openai.APIConnectionError:
-        raise CourseError(endpoint.unreachable()) from None
-    except openai.RateLimitError:
-        raise CourseError("The provider is limiting you. Check your credit, or wait.") from None
-    except openai.APIStatusError as error:
-        raise CourseError(
-            f"The server answered {error.status_code}. Check COURSE_BASE_URL, and that "
-            f"COURSE_MODEL ({endpoint.model}) is a chat model there that supports tools."
-        ) from None
-    if not getattr(reply, "choices", None):
-        raise CourseError("The server's answer is not a chat reply. Check COURSE_BASE_URL.")
-    return reply.choices[0].message
-
-
-def examine() -> bool:
+def examine(try_model: bool = False) -> bool:
     """Print a line for each check. True if all is well."""
     machine = {"Python": python, "libraries": libraries, "kernel": kernel}
-    chain = {"settings": choices, "provider": provider, "model": model, "tools": tools}
+    chain = {"settings": choices, "provider": provider, "model": trials.chat, "tools": trials.tools}
     failed: set[str] = set()
-    for name, check in (machine | chain).items():
+    for name, check in (machine | chain | (trials.FURTHER if try_model else {})).items():
         verdict, detail = "skipped", "it depends on the failure above"
-        if not failed & chain.keys():
+        if not failed & {"settings", "provider", "model"}:
             try:
                 verdict, detail = "ok", check()
             except CourseError as error:
@@ -135,4 +87,6 @@ def examine() -> bool:
         if verdict == "FAILED":
             failed.add(name)
         print(f"{verdict:8}{name:11}{detail}", flush=True)
+    if lessons := sorted({n for name in failed for n in trials.NEEDED_BY.get(name, "").split()}):
+        print(f"These lessons will not work on this model: {', '.join(lessons)}.")
     return not failed

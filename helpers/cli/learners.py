@@ -1,6 +1,8 @@
 """The commands for taking the course. Each imports what it needs, so that the others start fast."""
 
+import json
 import os
+import sysconfig
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +15,7 @@ from helpers.config import environment, files, settings
 from helpers.lesson import setup
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR")]
+PORT = typer.Option(min=0, max=65535)
 
 
 def init(folder: Folder) -> None:
@@ -20,12 +23,25 @@ def init(folder: Folder) -> None:
     copies.init(folder)
 
 
-def lab() -> None:
-    """Open the course in JupyterLab."""
+def lab(context: typer.Context, port: Annotated[int | None, PORT] = None) -> None:
+    """Open the course in JupyterLab. Any other option, such as --no-browser, is Jupyter's."""
     require_own_copy()
-    as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    first = f"--LabApp.default_url=/lab/tree/notebooks/{files.lessons()[0].name}"
-    python("jupyterlab", first, "--MappingKernelManager.transport_encryption=auto", *as_root)
+    options = {
+        "--LabApp.default_url": f"/lab/tree/notebooks/{files.lessons()[0].name}",
+        "--MappingKernelManager.transport_encryption": "auto",
+    }
+    if port is not None:
+        options["--port"] = str(port)
+    if os.name == "posix":  # Jupyter would open a login shell, which may reset the PATH.
+        shell = {"shell_command": [os.environ.get("SHELL") or "sh"]}
+        options["--ServerApp.terminado_settings"] = repr(shell)
+    given = {argument.partition("=")[0] for argument in context.args}
+    ours = [f"{name}={value}" for name, value in options.items() if name not in given]
+    if os.name == "posix" and os.geteuid() == 0 and "--allow-root" not in given:
+        ours.append("--allow-root")
+    path = [sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)]
+    environment.export({"PATH": os.pathsep.join(path)})  # So that its terminals have `course`.
+    python("jupyterlab", *ours, *context.args)
 
 
 def restore(lesson: Annotated[str, typer.Argument(help="Such as 04.")]) -> None:
@@ -33,9 +49,13 @@ def restore(lesson: Annotated[str, typer.Argument(help="Such as 04.")]) -> None:
     copies.restore(lesson)
 
 
-def doctor() -> None:
+def doctor(
+    try_model: Annotated[
+        bool, typer.Option("--try-model", help="Try all that the lessons need. May cost money.")
+    ] = False,
+) -> None:
     """Check the installation, the settings and the model."""
-    raise typer.Exit(0 if examine() else 1)
+    raise typer.Exit(0 if examine(try_model) else 1)
 
 
 def model(stop: Annotated[bool, typer.Option("--stop", help="Stop it instead.")] = False) -> None:
@@ -73,7 +93,7 @@ def alfred(folder: Folder, question: str, output: Path = Path("answers.jsonl")) 
 
 def chef(
     host: Annotated[str, typer.Option(help="Beyond loopback, needs CHEF_API_KEY.")] = "127.0.0.1",
-    port: int = 8000,
+    port: Annotated[int, PORT] = 8000,
     workers: Annotated[int, typer.Option(min=1)] = 1,
 ) -> None:
     """Start the chat service of lesson 13."""
@@ -81,13 +101,15 @@ def chef(
     python("apps.chef", f"--host={host}", f"--port={port}", f"--workers={workers}")
 
 
-def studio(port: int = 2024) -> None:
+def studio(port: Annotated[int, PORT] = 2024) -> None:
     """Serve the graphs of lesson 12 for LangGraph Studio."""
     from helpers.servers import OFFLINE
 
     require_own_copy()
     # This process lives on, since its gateway answers the server.
-    environment.export({"AGENT_MODEL": setup("12").model, **OFFLINE})
+    course = setup("12")
+    options = json.dumps(course.model_options(temperature=0))
+    environment.export({"AGENT_MODEL": course.model, "AGENT_OPTIONS": options, **OFFLINE})
     python("langgraph_cli", "dev", f"--port={port}", cwd=files.course_folder() / "apps/studio")
 
 

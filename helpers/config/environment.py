@@ -30,6 +30,8 @@ def restore() -> None:
 def bypass_proxy_for_loopback() -> None:
     """Keep requests to this machine away from a company's proxy, which could not deliver them."""
     proxies = urllib.request.getproxies()
+    if proxies:  # Else a ChatOpenAI that is given one HTTP client builds another that ignores them.
+        export({"LANGCHAIN_OPENAI_TCP_KEEPALIVE": "0"})
     if proxies and proxies.get("no") != "*":
         exempt = ",".join(filter(None, [proxies.get("no"), "127.0.0.1,localhost,::1"]))
         export({"no_proxy": exempt, "NO_PROXY": exempt})

@@ -1,6 +1,7 @@
 """The live providers: where each one is, which key it takes, and whether it is ready."""
 
 import json
+import re
 import urllib.error
 import urllib.request
 from dataclasses import dataclass, field
@@ -11,12 +12,27 @@ from helpers.config import models
 from helpers.config.errors import CourseError
 from helpers.config.settings import Settings
 
-# The Hugging Face router embeds nothing, and nobody can know what a compatible server has.
+# Anthropic and the Hugging Face router embed nothing, and a compatible server may not.
 EMBEDDING_MODELS = {
     "local": models.EMBEDDING_NAME,
     "ollama": "all-minilm",
     "openai": "text-embedding-3-small",
 }
+KEY_NAMES = {
+    "openai": "OPENAI_API_KEY",
+    "huggingface": "HF_TOKEN",
+    "compatible": "OPENAI_API_KEY",
+    "anthropic": "ANTHROPIC_API_KEY",
+    "gemini": "GEMINI_API_KEY",
+}
+# Each one's name, address, and default model, which must take a temperature.
+HOSTED = {
+    "openai": ("OpenAI", "https://api.openai.com/v1", "gpt-5.4-mini"),
+    "huggingface": ("Hugging Face", "https://router.huggingface.co/v1", "openai/gpt-oss-120b"),
+    "anthropic": ("Anthropic", "https://api.anthropic.com", "claude-haiku-4-5"),
+    "gemini": ("Gemini", "https://generativelanguage.googleapis.com", "gemini-3-flash-preview"),
+}
+OPENAI_LAYERS = {"anthropic": "/v1", "gemini": "/v1beta/openai"}  # Below the provider's own API.
 NO_KEY = "unused"  # The OpenAI client insists on a key even where the server wants none.
 PATIENCE = 3  # Seconds to wait for a server's list of models.
 
@@ -32,6 +48,7 @@ class Endpoint:
     how_to_start: str
     key_name: str = ""
     key: str = field(default=NO_KEY, repr=False)
+    native_url: str = ""  # The provider's own API, where that is not OpenAI's.
 
     def unreachable(self) -> str:
         address = urlsplit(self.url).netloc.rpartition("@")[2]
@@ -50,7 +67,7 @@ def local_endpoint(settings: Settings, url: str = "", model: str = "") -> Endpoi
 def live_endpoint(settings: Settings) -> Endpoint:
     """The endpoint that the settings describe. Nothing is sent to it yet."""
     url, model = _checked_url(settings.get("COURSE_BASE_URL")), settings.get("COURSE_MODEL")
-    provider, online = settings.provider, "Check your network connection."
+    provider = settings.provider
     match provider:
         case "local":
             return local_endpoint(settings, url, model)
@@ -58,14 +75,8 @@ def live_endpoint(settings: Settings) -> Endpoint:
             start = "Start it with `ollama serve`, or correct OLLAMA_HOST."
             url = url or _ollama_url(settings.get("OLLAMA_HOST"))
             return Endpoint(provider, "Ollama", url, model or "qwen3:8b", start)
-        case "openai":
-            url, model = url or "https://api.openai.com/v1", model or "gpt-5.4-mini"
-            key = settings.key("OPENAI_API_KEY")
-            return Endpoint(provider, "OpenAI", url, model, online, "OPENAI_API_KEY", key)
-        case "huggingface":
-            url, model = url or "https://router.huggingface.co/v1", model or "openai/gpt-oss-120b"
-            key = settings.key("HF_TOKEN")
-            return Endpoint(provider, "Hugging Face", url, model, online, "HF_TOKEN", key)
+        case _ if provider in HOSTED:
+            return _hosted(settings, url, model)
     if not (url and model):
         raise CourseError(
             "COURSE_PROVIDER=compatible needs both COURSE_BASE_URL (such as "
@@ -76,9 +87,20 @@ def live_endpoint(settings: Settings) -> Endpoint:
     return Endpoint(provider, "your server", url, model, start, "OPENAI_API_KEY", key)
 
 
+def _hosted(settings: Settings, url: str, model: str) -> Endpoint:
+    provider, native_url = settings.provider, ""
+    name, usual_url, usual_model = HOSTED[provider]
+    url, key_name = url or usual_url, KEY_NAMES[provider]
+    if provider in OPENAI_LAYERS:
+        native_url = re.sub(r"/v1(beta)?(/openai|/messages)?$", "", url)
+        url = native_url + OPENAI_LAYERS[provider]
+    online, key = "Check your network connection.", settings.key(key_name)
+    return Endpoint(provider, name, url, model or usual_model, online, key_name, key, native_url)
+
+
 def require_ready(endpoint: Endpoint) -> None:
     """Raise now, and clearly, what would otherwise be a long traceback at the first call."""
-    if endpoint.provider in ("openai", "huggingface"):
+    if endpoint.provider in HOSTED:
         return  # A round trip over the internet would slow every lesson's start.
     request = urllib.request.Request(f"{endpoint.url}/models")
     request.add_unredirected_header("Authorization", f"Bearer {endpoint.key}")
@@ -86,9 +108,9 @@ def require_ready(endpoint: Endpoint) -> None:
         with urllib.request.build_opener().open(request, timeout=PATIENCE) as response:
             body = response.read()
     except urllib.error.HTTPError as error:
-        if error.code == 401:
+        if error.code == 401 and endpoint.provider != "compatible":
             raise CourseError(endpoint.key_refused()) from None
-        return  # It is there; not every server lists its models.
+        return  # It is there; not every server lists its models, or lets every key see them.
     except (OSError, HTTPException):
         raise CourseError(endpoint.unreachable()) from None
     if endpoint.provider != "compatible":

@@ -16,7 +16,16 @@ from helpers.config.errors import CourseError
 from helpers.config.files import work_folder
 from helpers.config.frontend import person_is_there
 
-PROVIDERS = ("recorded", "local", "ollama", "openai", "huggingface", "compatible")
+PROVIDERS = (
+    "recorded",
+    "local",
+    "ollama",
+    "openai",
+    "huggingface",
+    "compatible",
+    "anthropic",
+    "gemini",
+)
 NAMES = (
     "COURSE_PROVIDER",
     "COURSE_MODEL",
@@ -60,8 +69,8 @@ class Settings:
         if not value:
             raise CourseError(
                 f"{name} is not set. Add the line {name}=... to .env in the course folder, "
-                "or on Colab to the notebook's secrets, "
-                "or go back to the settings that need no key (see .env.example)."
+                'or on Colab to the notebook\'s secrets, or type it under "Going live" in lesson '
+                '00. To go back to the recordings, run helpers.choose_provider("recorded").'
             )
         if not _fits_in_a_header(value):
             # The HTTP client would refuse it too, but with the key in its message.
@@ -87,7 +96,7 @@ class Settings:
     def local_host(self) -> str:
         """Not Ollama's usual port, so that the course's server never disturbs the user's own."""
         value = self.get("COURSE_LOCAL_HOST") or "127.0.0.1:11534"
-        if not re.fullmatch(r"[\w.-]+:\d{1,5}", value):
+        if not re.fullmatch(r"[\w.-]+:\d{1,5}", value) or int(value.split(":")[1]) > 65535:
             raise CourseError("COURSE_LOCAL_HOST is not a host and port such as 127.0.0.1:11534.")
         return value
 
@@ -96,8 +105,7 @@ def load(folder: Path | None = None) -> Settings:
     """Read the settings, with the .env in `folder`. What they add is exported, for libraries."""
     environment.restore()
     own = Settings(dict(os.environ))
-    path = Path(own.get("COURSE_ENV_FILE") or (folder or work_folder()) / ".env")
-    in_file = _read_env_file(path).items()
+    in_file = _read_env_file(env_file(folder)).items()
     added = {name: value.strip() for name, value in in_file if value and not own.get(name)}
     for name in NAMES:
         if not (own.get(name) or name in added) and (value := colab.secret(name, seconds=3)):
@@ -107,6 +115,10 @@ def load(folder: Path | None = None) -> Settings:
     environment.export(added)
     environment.bypass_proxy_for_loopback()
     return Settings({**own.values, **added})
+
+
+def env_file(folder: Path | None = None) -> Path:
+    return Path(os.environ.get("COURSE_ENV_FILE", "").strip() or (folder or work_folder()) / ".env")
 
 
 def _fits_in_a_header(value: str) -> bool:

@@ -28,7 +28,7 @@ AS_A_STREAM = {"stream": True, "stream_options": {"include_usage": True}}
 
 
 def open_recording(path: Path, *, create: bool = False) -> Recording:
-    fix = f"Restore it with `git restore data/recordings/{path.name}`"
+    fix = f"Restore it with `course restore {path.stem[:2]}`"
     again = f"`course record {path.stem}`"
     if path.stem in LESSONS and not (create or path.exists()):
         raise CourseError(f"The recording {path} is missing. {fix}, or make it with {again}.")
@@ -61,7 +61,7 @@ class Answers:
         recording = Recording(Path(), {}, [])
         if self.path:
             recording = open_recording(self.path, create=self.on_miss == "record")
-        return Player(recording, advice=misses.ADVICE)
+        return Player(recording)
 
     def model(self, kind: str = "model") -> str:
         """The name that a request must use to match: the recording may be of another model."""
@@ -87,11 +87,16 @@ class Answers:
                 return self._ask({**request, "model": model})
             else:
                 self.player.record(streamed, self._recorder())
-        entry = self.player.entry(request)
+        entry = self.player.entry(request, self._advice(request))
         tokens = (entry["reply"].get("usage") or {}).get("total_tokens", 0)
         self._note(usage.Call("replayed", tokens, key))
         answer = deliver(entry, request)
         return _paced(answer) if self.paced and not isinstance(answer, dict) else answer
+
+    def _advice(self, request: Json) -> str:
+        if self.settings.provider == "recorded":
+            return misses.ADVICE
+        return misses.PINNED if "messages" in request else misses.NO_EMBEDDER
 
     def _local_model_for(self, request: Json) -> str | None:
         """Today's model if it is running, or else the recording's own."""

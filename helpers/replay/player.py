@@ -28,11 +28,11 @@ class Player:
             self.record(request, self.upstream)
         return deliver(self.entry(request), request)
 
-    def entry(self, request: Json) -> Json:
+    def entry(self, request: Json, advice: str = "") -> Json:
         key = key_of(request)
         if key not in self.recording.entries:
             difference = misses.explain(shaping_part(request), self.recording.requests())
-            raise ReplayError(f"{difference}\n{self.advice}", NO_RECORDING_CODE)
+            raise ReplayError(f"{difference}\n{advice or self.advice}", NO_RECORDING_CODE)
         self.used.add(key)
         return self.recording.entries[key]
 

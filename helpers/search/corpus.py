@@ -43,7 +43,7 @@ class Hit:
 def read_articles(folder: Path) -> list[Article]:
     articles = [_read(path) for path in sorted(folder.glob("*.txt"))]
     if not articles:
-        raise CourseError(f"There are no articles in {folder}. Run `git restore data/corpus`.")
+        raise CourseError(f"There are no articles in {folder}. Run `course restore 05`.")
     return articles
 
 

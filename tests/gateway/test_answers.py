@@ -151,7 +151,7 @@ def without_first_reply(text):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda text: text[:900], "is damaged. Restore it with `git restore"),
+        (lambda text: text[:900], "is damaged. Restore it with `course restore"),
         (lambda text: "", "is damaged"),
         (lambda text: "[]", "is damaged"),
         (lambda text: "<<<<<<< HEAD\n" + text, "is damaged"),

@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.cli import runner
+from helpers.cli import originals, runner
 from helpers.cli.authors import stamper
 from helpers.config import providers
 from helpers.config.errors import CourseError
@@ -33,6 +33,10 @@ def record_all(lessons: list[Path], settings: Settings, live: bool) -> None:
         if settings.provider == "recorded":
             raise CourseError("--live needs a live provider. Set COURSE_PROVIDER in .env.")
         endpoint = providers.live_endpoint(settings)
+        if endpoint.native_url:
+            raise CourseError(
+                f"The recordings hold only OpenAI's API, and {endpoint.description} needs its own."
+            )
         print(f"Recording from {endpoint.description}. This may cost money.", flush=True)
         recording = {"COURSE_RECORD_LIVE": "1", "COURSE_SEARCH": "local"}
         recording |= {endpoint.key_name: endpoint.key} if endpoint.key_name else {}
@@ -79,6 +83,7 @@ def _store_outputs(lesson: Path, executed: NotebookNode) -> None:
             cell.execution_count = results[cell.id].execution_count
             cell.outputs = _steady(results[cell.id].outputs, stored=cell.outputs)
     write_atomically(lesson, nbformat.writes(notebook) + "\n")
+    originals.note(lesson)
 
 
 def _steady(outputs: list[NotebookNode], stored: list[NotebookNode]) -> list[NotebookNode]:

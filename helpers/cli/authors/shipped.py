@@ -1,10 +1,10 @@
 """The notebooks as the course ships them, so that a learner's work in a clone fails no test."""
 
-import subprocess
 from pathlib import Path
 
 import nbformat
 
+from helpers.cli import originals
 from helpers.cli.authors.recorder import METADATA
 from helpers.config import files
 
@@ -15,8 +15,10 @@ def notebooks() -> list[Path]:
 
 def version_of(notebook: Path) -> Path:
     """The file itself or, if a learner has worked in it, a copy of its committed version."""
-    command = ["git", "show", f"HEAD:./{notebook.name}"]
-    committed = subprocess.run(command, cwd=notebook.parent, capture_output=True).stdout
+    if originals.is_original(notebook):
+        return notebook
+    commit = originals.commit_of(notebook) or "HEAD"
+    committed = originals.read(notebook.parent, commit, notebook.name)
     if not committed or committed == notebook.read_bytes() or not _is_worked(notebook, committed):
         return notebook
     copy = notebook.parent.parent / "runs/committed" / notebook.name

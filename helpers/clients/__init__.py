@@ -1,0 +1,62 @@
+"""The chat model for a provider: which class it is, and which settings that model can take."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from helpers.config.providers import Endpoint
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+# LangChain's names for the providers whose OpenAI layer is not enough: docs/providers.md says why.
+PACKAGES = {"anthropic": "anthropic", "gemini": "google_genai"}
+# These may serve a model that writes its reasoning into its answer.
+OPEN_MODELS = ("ollama", "huggingface", "compatible")
+
+
+def chat_model(endpoint: Endpoint, model: str, asked: dict[str, Any]) -> "BaseChatModel":
+    return _build(endpoint, model, options_for(endpoint, model, asked))
+
+
+def options_for(endpoint: Endpoint, model: str, asked: dict[str, Any]) -> dict[str, Any]:
+    """The arguments for `init_chat_model`, apart from the model's name and the key."""
+    options: dict[str, Any] = {"model_provider": PACKAGES.get(endpoint.provider, "openai")}
+    options["base_url"] = endpoint.native_url or endpoint.url
+    if endpoint.provider == "ollama" and model.lower().startswith("qwen3"):
+        # Its thinking is slow, and can fill the context that Ollama gives it by default.
+        return options | {"reasoning_effort": "none"} | asked
+    if endpoint.provider not in ("openai", *PACKAGES):
+        return options | asked
+
+    # LangChain's own table of what each model takes. A newer model is not in it.
+    profile: dict[str, Any] = dict(_build(endpoint, model, options).profile or {})
+    unknown_reasoner = not profile and re.match(r"o\d|gpt-([5-9]|\d\d)", model)
+    can_stop_reasoning = "none" in profile.get("reasoning_effort_levels", [])
+    if unknown_reasoner or profile.get("temperature") is False:
+        asked = {name: value for name, value in asked.items() if name != "temperature"}
+        if endpoint.provider == "openai":  # While it reasons, it takes tools only there.
+            asked = {"use_responses_api": True} | asked
+    elif can_stop_reasoning and not asked.keys() & {"reasoning", "reasoning_effort"}:
+        # OpenAI's take a temperature, and tools on Chat Completions, only with reasoning off.
+        asked = {"reasoning_effort": "none", "use_responses_api": "codex" in model} | asked
+    return options | asked
+
+
+def _build(endpoint: Endpoint, model: str, options: dict[str, Any]) -> "BaseChatModel":
+    options = {"model": model, "api_key": endpoint.key, **options}
+    package = options.pop("model_provider")
+    if endpoint.provider == "gemini":
+        from helpers.clients.gemini import ChatGemini
+
+        return ChatGemini(**options)
+    if endpoint.provider in OPEN_MODELS:
+        from helpers.clients.thinking import ChatWithoutThinking
+
+        return ChatWithoutThinking(**options)
+    if package == "openai":  # Importing init_chat_model would slow the start of every lesson.
+        from langchain_openai import ChatOpenAI
+
+        return ChatOpenAI(**options)
+    from langchain_anthropic import ChatAnthropic
+
+    return ChatAnthropic(**options)
