@@ -1,13 +1,15 @@
 import os
 import shutil
 import socket
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from contract_servers import CONTRACTS, KEY
 from stand_in import StandIn
 
 from helpers.cli.authors import shipped
-from helpers.config import environment, settings
+from helpers.config import environment, providers, settings
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = shipped.notebooks()
@@ -58,3 +60,20 @@ def local(folder, server):
     """The stand-in, in the local model's place."""
     os.environ["COURSE_LOCAL_HOST"] = server.host
     return server
+
+
+@pytest.fixture
+def go_live(folder):
+    """Chooses a provider in .env, and returns the contract server that stands in its place."""
+    with ExitStack() as servers:
+
+        def choose(provider, model=""):
+            server = servers.enter_context(CONTRACTS[provider]())
+            key_name = providers.KEY_NAMES.get(provider, "NO_KEY")
+            (folder / ".env").write_text(
+                f"COURSE_PROVIDER={provider}\nCOURSE_BASE_URL={server.url}\n"
+                f"COURSE_MODEL={model or server.model}\n{key_name}={KEY}\n"
+            )
+            return server
+
+        yield choose

@@ -14,6 +14,8 @@ from helpers.cli.authors import shipped, stamper
 pytestmark = pytest.mark.registry
 ROOT = Path(__file__).parent.parent
 UV = [sys.executable, "-m", "uv"]
+PLATFORMS = ["x86_64-manylinux_2_28", "aarch64-manylinux_2_28", "aarch64-apple-darwin"]
+PLATFORMS += ["x86_64-pc-windows-msvc"]
 USERDATA = """
 class SecretNotFoundError(Exception): ...
 def get(name):
@@ -72,6 +74,15 @@ def test_an_installed_course_can_be_laid_out_run_and_restored(
     assert "FAILED" not in run(course, "doctor", cwd=mine)
     lessons = ["04", "09", "13"] if source == "wheel" else ["04"]
     assert run(course, "run", *lessons, cwd=mine).count("passed") == len(lessons)
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.14"])
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_the_lock_has_a_wheel_of_everything_for_each_platform_in_the_readme(platform, python):
+    os.environ["MACOSX_DEPLOYMENT_TARGET"] = "14.0"
+    target = ["--python-platform", platform, "--python-version", python, "--only-binary", ":all:"]
+    lock = run(*UV, "pip", "compile", "pyproject.toml", "-c", "requirements.txt", *target, cwd=ROOT)
+    assert "langgraph==" in lock
 
 
 def test_a_lone_notebook_installs_the_course_once_and_spares_its_kernel(

@@ -79,9 +79,7 @@ def structured() -> str:
 
 def both() -> str:
     with _trial("10", lambda request: "response_format" in request) as (model, request):
-        bound = model.bind_tools(
-            request["tools"], strict=True, response_format=request["response_format"]
-        )
+        bound = model.bind_tools(request["tools"]).bind(response_format=request["response_format"])
         if not bound.invoke(request["messages"]).tool_calls:
             raise CourseError(f"Given a schema too, the model calls no tool. {CURE}")
     return "it takes tools and a schema together"

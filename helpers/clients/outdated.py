@@ -30,10 +30,16 @@ def _stop_clients_of(old: Endpoint) -> None:
             "was sent. Run the cell that makes the model again, and the cells after it."
         )
 
-    kinds = tuple(getattr(sys.modules[m], name) for m, name in CLIENTS.items() if m in sys.modules)
-    # A learner's own ChatOpenAI may be inside a graph or a closure, and is listed nowhere else.
-    for client in [each for each in gc.get_objects() if issubclass(type(each), kinds)]:
+    for model in _instances({"langchain_anthropic": "ChatAnthropic"}):
+        _ = model._client, model._async_client  # It makes them on first use.
+    for client in _instances(CLIENTS):
         address = getattr(client, "_http_options", client).base_url
         pinned = PINNED_HEADER in getattr(client, "default_headers", {})
         if str(address).rstrip("/") in (old.url, old.native_url) and not pinned:
             client._build_request = refuse
+
+
+def _instances(classes: dict[str, str]) -> list[Any]:
+    """A learner's own client may be inside a graph or a closure, and is listed nowhere else."""
+    kinds = tuple(getattr(sys.modules[m], name) for m, name in classes.items() if m in sys.modules)
+    return [each for each in gc.get_objects() if issubclass(type(each), kinds)] if kinds else []

@@ -1,6 +1,9 @@
 """The `course` command, and real kernels, on a small lesson of the test's own."""
 
+import errno
+import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -14,7 +17,9 @@ import psutil
 import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
+from websockets.sync.client import connect
 
+from helpers import cli
 from helpers.cli.authors.recorder import METADATA
 
 COURSE = [sys.executable, "-c", "from helpers.cli import main; main()"]
@@ -142,3 +147,42 @@ def test_a_notebook_shows_a_message_for_our_errors_and_a_traceback_for_the_learn
     assert len(missed) == 1 and "No recording of this request" in missed[0]
     assert len(refused) == 1 and "Check OPENAI_API_KEY" in refused[0]
     assert len(mistake) > 1
+
+
+@pytest.mark.parametrize("command", ["lab", "chef", "studio"])
+def test_a_port_that_cannot_exist_is_refused(folder, command):
+    result = course(command, "--port", "99999")
+    assert result.returncode == 2 and "65535" in result.stderr
+
+
+def test_a_read_only_folder_is_named(folder, monkeypatch):
+    def refuse(source, target):  # As root, a real folder's permissions would not stop a write.
+        raise PermissionError(errno.EACCES, "Permission denied", str(target))
+
+    monkeypatch.setattr(shutil, "copyfile", refuse)
+    monkeypatch.setattr(sys, "argv", ["course", "init", "copy"])
+    with pytest.raises(SystemExit, match="copy.* is read-only, or not yours"):
+        cli.main()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Its terminal is a POSIX shell")
+def test_the_lab_takes_jupyters_options_and_its_terminal_has_the_course(folder):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    os.environ.update(PATH=os.defpath, SHELL="/bin/sh", HOME=str(folder))
+    options = ["--port", str(port), "--no-browser", "--IdentityProvider.token=ours"]
+    lab = psutil.Popen([*COURSE, "lab", *options], stderr=subprocess.DEVNULL)
+    try:
+        transport = httpx.HTTPTransport(retries=8)  # Until it listens.
+        with httpx.Client(transport=transport, trust_env=False, timeout=60) as client:
+            name = client.post(f"http://127.0.0.1:{port}/api/terminals?token=ours").json()["name"]
+        address = f"ws://127.0.0.1:{port}/terminals/websocket/{name}?token=ours"
+        with connect(address, proxy=None) as terminal:
+            terminal.send(json.dumps(["stdin", "command -v course; echo status=$?\n"]))
+            shown = ""
+            while not re.search(r"status=\d", shown):
+                shown += terminal.recv(timeout=30)
+        assert "status=0" in shown
+    finally:
+        for process in [*lab.children(recursive=True), lab]:
+            process.kill()

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 
 import pytest
@@ -34,7 +35,12 @@ def test_in_a_clone_the_original_comes_from_git(folder, monkeypatch):
     for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Test"]):
         subprocess.run([*git, *arguments], check=True, capture_output=True)
     (folder / LESSON).write_text("mine")
+    subprocess.run([*git, "commit", "--no-gpg-sign", "-am", "Mine"], check=True)
+    shutil.rmtree(folder / "data/corpus")
     copies.restore("01")
-    assert (folder / LESSON).read_bytes() == original
+    assert (folder / LESSON).read_bytes() == original and any((folder / "data/corpus").iterdir())
+    assert (folder / "notebooks/01_first_graph-old1.ipynb").read_text() == "mine"
+    with pytest.raises(CourseError, match="no lesson ''"):
+        copies.restore("")
     with pytest.raises(CourseError, match="outside"):
         copies.init(folder / "notebooks/copy")

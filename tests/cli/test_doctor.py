@@ -11,7 +11,7 @@ def verdicts(capsys):
     healthy = doctor.examine()
     report = capsys.readouterr().out
     assert "sk-secret" not in report and healthy == ("FAILED" not in report)
-    return {line.split()[1]: line for line in report.splitlines()}
+    return {line.split()[1]: line for line in report.splitlines() if not line.startswith("These")}
 
 
 def test_the_default_is_healthy(folder, capsys):

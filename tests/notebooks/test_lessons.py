@@ -8,6 +8,7 @@ import nbformat
 import pytest
 
 from helpers import local_model
+from helpers.cli import originals
 from helpers.cli.authors import shipped, stamper
 from helpers.cli.authors.recorder import METADATA
 from helpers.config import files
@@ -34,6 +35,11 @@ def test_every_cell_was_run_in_order_and_none_escapes_comparison(lesson):
         assert not re.search("NBVAL_|PYTEST_VALIDATE", cell.source)
         for output in cell.outputs:
             assert output.output_type != "error" and output.get("name") != "stderr"
+
+
+def test_restore_knows_each_lesson_as_it_is_shipped():
+    for lesson in files.lessons():
+        assert originals.is_original(lesson, shipped.version_of(lesson)), "run `course record`"
 
 
 @pytest.mark.parametrize("lesson", files.lessons(), ids=lambda path: path.stem)

@@ -1,0 +1,149 @@
+"""Each provider's real client, against a server that keeps that provider's rules."""
+
+import asyncio
+import os
+
+import openai
+import pytest
+from contract_servers import CONTRACTS, KEY
+from langchain_openai import ChatOpenAI, OpenAIEmbeddings
+
+import helpers
+from helpers import CourseError
+from helpers.cli import doctor, trials
+from helpers.clients.thinking import AnswerFilter
+from helpers.display import tracebacks
+
+each_provider = pytest.mark.parametrize("provider", CONTRACTS)
+BUTLER = "In one sentence, what does a butler do?"
+
+
+@each_provider
+def test_every_kind_of_request_works_with_the_temperature_asked_for(go_live, provider):
+    server = go_live(provider)
+    for name, trial in {"chat": trials.chat, "tools": trials.tools, **trials.FURTHER}.items():
+        assert name == "embeddings" or trial()
+    assert server.refused == [] and len(server.bodies) >= 8
+    assert {body.get("generationConfig", body)["temperature"] for body in server.bodies} == {0}
+
+
+@each_provider
+def test_no_reasoning_reaches_an_answer(go_live, provider):
+    go_live(provider)
+    course = helpers.setup("00")
+    expected = ChatOpenAI(**course.recorded(), temperature=0).invoke(BUTLER).text
+    model = course.chat_model(temperature=0)
+
+    async def streamed():
+        return "".join([chunk.text async for chunk in model.astream(BUTLER)])
+
+    assert model.invoke(BUTLER).text == asyncio.run(streamed()) == expected
+    assert "".join(chunk.text for chunk in model.stream(BUTLER)) == expected
+
+
+@pytest.mark.parametrize("text", ["<b>Bold</b>", "<", " <thin", "Write <think> and </think>.", ""])
+def test_an_answer_that_only_looks_like_thinking_is_kept(text):
+    answer = AnswerFilter()
+    assert "".join(map(answer.feed, text)) + answer.feed("", last=True) == text
+
+
+def test_a_reply_that_is_all_thinking_is_an_error_and_not_an_empty_answer():
+    with pytest.raises(ValueError, match="before its reasoning"):
+        AnswerFilter().feed("<think>Let me see", last=True)
+
+
+@pytest.mark.parametrize("model", ["gpt-5.6-luna", "gpt-5.6-sol", "gpt-6-luna", "gpt-4.1"])
+def test_openais_other_models_take_tools_and_a_temperature(go_live, model):
+    server = go_live("openai", model)
+    assert trials.chain() and server.bodies[0]["temperature"] == 0
+
+
+@pytest.mark.parametrize(
+    ("provider", "model"),
+    [("openai", "gpt-6"), ("openai", "gpt-6-astra"), ("anthropic", "claude-opus-5-5")],
+)
+def test_a_model_that_refuses_a_temperature_is_sent_none(go_live, provider, model):
+    server = go_live(provider, model)
+    assert trials.chat() and "temperature" not in server.bodies[0]
+
+
+@pytest.mark.parametrize(("provider", "model"), [("openai", "gpt-5.6-luna"), ("gemini", "")])
+def test_an_earlier_notebooks_client_that_is_refused_is_told_the_cure(go_live, provider, model):
+    go_live(provider, model)
+    course = helpers.setup("03")
+    call = {"id": "1", "name": "add", "args": {}}
+    messages = ["Add.", {"role": "ai", "content": "", "tool_calls": [call]}]
+    messages.append({"role": "tool", "content": "2", "tool_call_id": "1"})
+    tool = {"name": "add", "description": "Add.", "parameters": {"type": "object"}}
+    with pytest.raises(openai.BadRequestError) as caught:
+        ChatOpenAI(model=course.model).bind_tools([tool]).invoke(messages)
+    assert "course.chat_model()" in tracebacks.explain(caught.value, course._endpoint, "")
+
+
+@pytest.mark.parametrize("provider", ["openai", "anthropic", "gemini", "compatible"])
+def test_a_wrong_key_is_named_and_not_shown(go_live, folder, provider, capsys):
+    go_live(provider)
+    (folder / ".env").write_text((folder / ".env").read_text().replace(KEY, "sk-wrong"))
+    assert not doctor.examine()
+    report = capsys.readouterr().out
+    assert "The key was refused" in report and "sk-" not in report
+
+
+def test_the_doctor_names_a_missing_embedding_model_and_its_lessons(go_live, capsys):
+    go_live("ollama")
+    assert not doctor.examine(try_model=True)
+    *_, failure, lessons = capsys.readouterr().out.splitlines()
+    assert "`ollama pull all-minilm`" in failure and "qwen3" not in failure
+    assert lessons == "These lessons will not work on this model: 15, 16."
+
+
+def test_the_recordings_pass_every_trial(folder):
+    assert doctor.examine(try_model=True)
+
+
+@pytest.mark.parametrize("provider", ["openai", "anthropic", "gemini"])
+def test_after_a_change_of_provider_no_earlier_client_is_billed(go_live, folder, provider):
+    server = go_live(provider)
+    course = helpers.setup("00")
+    ours, own = course.chat_model(), ChatOpenAI(model=course.model)
+    pinned = ChatOpenAI(**course.recorded(), temperature=0)
+    embedder = OpenAIEmbeddings(check_embedding_ctx_length=False)
+    helpers.setup("00")
+    assert ours.invoke(BUTLER).text and own.invoke(BUTLER).text  # Nothing has changed yet.
+
+    (folder / ".env").write_text("")
+    replaying = helpers.setup("00").chat_model(temperature=0)
+    for call in (ours.invoke, own.invoke, embedder.embed_query):
+        with pytest.raises(CourseError, match="before the settings changed"):
+            call(BUTLER)
+    with pytest.raises(CourseError, match="before the settings changed"):
+        asyncio.run(ours.ainvoke(BUTLER))
+    assert len(server.bodies) == 2 and replaying.invoke(BUTLER).text
+
+    go_live(provider)
+    helpers.setup("00")
+    with pytest.raises(CourseError, match="made for the recordings"):
+        replaying.invoke(BUTLER)
+    assert pinned.invoke(BUTLER).text
+
+
+def test_a_miss_on_a_pinned_cell_does_not_tell_a_live_user_to_go_live(go_live):
+    go_live("openai")
+    with pytest.raises(openai.BadRequestError, match="You are live") as caught:
+        ChatOpenAI(**helpers.setup("03").recorded()).invoke("Something new")
+    assert "go live" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("provider", "url"),
+    [
+        ("anthropic", "https://api.anthropic.com"),
+        ("gemini", "https://generativelanguage.googleapis.com"),
+    ],
+)
+def test_a_key_alone_switches_nothing_and_the_setting_does(folder, provider, url):
+    os.environ.update(ANTHROPIC_API_KEY=KEY, GEMINI_API_KEY=KEY)
+    assert helpers.setup("00").provider == "recorded"
+    os.environ["COURSE_PROVIDER"] = provider
+    options = helpers.setup("00").model_options(temperature=0)
+    assert options["base_url"] == url and KEY not in str(options)

@@ -1,0 +1,53 @@
+import os
+
+import pytest
+
+import helpers
+from helpers import CourseError
+from helpers.config import choosing
+
+
+@pytest.fixture
+def typed(folder, monkeypatch):
+    keys = []
+    monkeypatch.setattr(choosing, "person_is_there", lambda: True)
+    monkeypatch.setattr("getpass.getpass", lambda prompt: keys.pop(0))
+    return keys
+
+
+def test_a_choice_lasts_asks_once_shows_no_key_and_keeps_the_rest(typed, folder, capsys):
+    (folder / ".env").write_bytes(b"\xef\xbb\xbfCOURSE_MODEL=old\r\n# Mine\r\nCHEF_TIMEOUT=5")
+    typed.append(" sk-typed\n")
+    for provider in ("Anthropic", "recorded", "anthropic"):
+        helpers.choose_provider(provider)
+        assert helpers.setup("00").provider == provider.lower()
+    assert helpers.setup("00").model == "claude-haiku-4-5"
+    assert (os.environ["ANTHROPIC_API_KEY"], os.environ["CHEF_TIMEOUT"]) == ("sk-typed", "5")
+    assert "sk-typed" not in str(capsys.readouterr())
+    assert os.name != "posix" or (folder / ".env").stat().st_mode & 0o077 == 0
+    typed.append("sk-second")
+    helpers.choose_provider("anthropic", new_key=True)
+    helpers.setup("00")
+    assert os.environ["ANTHROPIC_API_KEY"] == "sk-second"
+
+
+@pytest.mark.parametrize(
+    ("provider", "key", "message"),
+    [
+        ("opnai", "", "Choose one of"),
+        ("openai", "", "No key was typed"),
+        ("openai", "“sk-typed”", "curly quote"),
+        ("compatible", "", "needs both"),
+    ],
+)
+def test_a_bad_choice_is_not_kept(typed, folder, provider, key, message):
+    typed.append(key)
+    with pytest.raises(CourseError, match=message):
+        helpers.choose_provider(provider)
+    assert not (folder / ".env").exists()
+
+
+def test_a_choice_that_the_environment_would_override_is_refused(typed):
+    os.environ["COURSE_PROVIDER"] = "ollama"
+    with pytest.raises(CourseError, match="environment that Jupyter started in"):
+        helpers.choose_provider("recorded")
