@@ -13,6 +13,7 @@ from helpers.gateway.answers import open_recording
 
 FAMILIES = (
     "COURSE_",
+    "AGENT_",
     "CHEF_",
     "OPENAI_",
     "ANTHROPIC_",

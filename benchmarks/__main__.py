@@ -5,7 +5,7 @@ import sys
 
 from helpers.config import settings
 
-from . import agent, chef, documents, install, lessons, replay
+from . import agent, chef, documents, install, lessons, replay, starter
 
 PARTS = {
     "setup": replay.start_up,
@@ -15,6 +15,7 @@ PARTS = {
     "documents": documents.measure,
     "lessons": lessons.measure,
     "chef": chef.measure,
+    "starter": starter.measure,
     "install": install.measure,
 }
 

@@ -62,7 +62,8 @@ def recorded():
                 message = entry["reply"]["choices"][0]["message"]
                 functions = [call["function"] for call in message.get("tool_calls") or []]
                 calls = [(each["name"], json.loads(each["arguments"])) for each in functions]
-                replies[from_openai(entry["request"]).key] = Reply(message["content"] or "", calls)
+                reply = Reply(message["content"] or "", calls)
+                replies.setdefault(from_openai(entry["request"]).key, reply)
     return replies
 
 

@@ -297,7 +297,7 @@ class Gemini(ChatCompletions):
         texts = []
         for part in (p for each in contents if each.get("role") != "model" for p in each["parts"]):
             result = part.get("functionResponse", {}).get("response", {})
-            texts += [part.get("text", ""), *map(str, result.values())]
+            texts += [part.get("text", ""), *(str(text_of(each)) for each in result.values())]
         functions = [f for tool in body.get("tools", []) for f in tool["functionDeclarations"]]
         mode = body.get("toolConfig", {}).get("functionCallingConfig", {}).get("mode")
         schema = body["generationConfig"].get("responseJsonSchema")

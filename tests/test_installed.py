@@ -2,11 +2,14 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
 
+import httpx
 import nbformat
+import psutil
 import pytest
 
 from helpers.cli.authors import shipped, stamper
@@ -74,6 +77,33 @@ def test_an_installed_course_can_be_laid_out_run_and_restored(
     assert "FAILED" not in run(course, "doctor", cwd=mine)
     lessons = ["04", "09", "13"] if source == "wheel" else ["04"]
     assert run(course, "run", *lessons, cwd=mine).count("passed") == len(lessons)
+    if source == "wheel":
+        run(course, "new", "my agent", cwd=tmp_path)
+        follow_the_starters_readme(tmp_path / "my agent")
+
+
+def follow_the_starters_readme(project):
+    del os.environ["VIRTUAL_ENV"]
+    assert (project / ".github/workflows/test.yml").exists() and (project / ".gitignore").exists()
+    run("make", "test", f"PYTHON={sys.executable}", cwd=project)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    make = psutil.Popen(["make", "run", f"PORT={port}"], cwd=project, stdout=subprocess.PIPE)
+    try:
+        link = next(line for line in make.stdout if line.startswith(b"Open ")).decode().strip()
+        with httpx.Client(
+            base_url=f"http://127.0.0.1:{port}",
+            headers={"Authorization": f"Bearer {link.partition('#key=')[2]}"},
+            transport=httpx.HTTPTransport(retries=8),  # Until it listens.
+            timeout=60,
+        ) as client:
+            thread, question = client.post("/threads").json()["id"], "What does green tea cost?"
+            reply = client.post(f"/threads/{thread}/messages", json={"text": question}).text
+        assert "6 euros" in reply and "event: done" in reply
+    finally:
+        for process in [*make.children(recursive=True), make]:
+            process.kill()
+        shutil.rmtree(project / ".venv")
 
 
 @pytest.mark.parametrize("python", ["3.11", "3.14"])

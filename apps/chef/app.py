@@ -1,26 +1,26 @@
 """The chef's HTTP routes."""
 
 import asyncio
-import json
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator
 from contextlib import aclosing, asynccontextmanager
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse, StreamingResponse
+from fastapi.responses import JSONResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, Field, StrictInt
 
 import helpers
 
-from . import access, database, graph
+from . import access, database, graph, page
 from .failures import reported
 from .graph import Chat, Turn
 from .sessions import Sessions
 
 REMEMBERED_TURNS = 10
+Events = AsyncGenerator[ServerSentEvent, None]
 Name = Annotated[str, Field(max_length=200, pattern=r"^[^\x00-\x1f]+$")]
 
 
@@ -69,7 +69,7 @@ async def chat(sent: ChatInput) -> Chats:
     return Chats(chats=turn["chats"])
 
 
-async def events(sent: ChatInput) -> AsyncIterator[str]:
+async def events(sent: ChatInput) -> Events:
     until = deadline()
     async with reported(until):
         start = await begin(sent)
@@ -83,32 +83,31 @@ async def events(sent: ChatInput) -> AsyncIterator[str]:
             if part["type"] == "values":
                 turn = part["data"]
             elif text := part["data"][0].text:
-                yield event("token", {"content": text})
+                yield ServerSentEvent(event="token", data={"content": text})
     async with reported():
         await app.state.sessions.add(turn["chats"])
-    yield event("done", {"chats": turn["chats"]})
+    yield ServerSentEvent(event="done", data={"chats": turn["chats"]})
 
 
-def event(name: str, data: dict[str, Any]) -> str:
-    return f"event: {name}\ndata: {json.dumps(data)}\n\n"
-
-
-@private.post("/chat-input/stream", response_class=StreamingResponse)
-async def chat_stream(sent: ChatInput) -> StreamingResponse:
-    """Take one turn as server-sent events: `token` for each piece, then `done` or `error`."""
+async def begun(sent: ChatInput) -> tuple[ServerSentEvent, Events]:
     rest = events(sent)
-    first = await anext(rest)  # Until now, a failure can still be an HTTP status.
+    return await anext(rest), rest  # Until the first event, a failure can still be an HTTP status.
 
-    async def body() -> AsyncIterator[str]:
-        try:
+
+@private.post("/chat-input/stream", response_class=EventSourceResponse)
+async def chat_stream(
+    turn: Annotated[tuple[ServerSentEvent, Events], Depends(begun)],
+) -> AsyncIterable[ServerSentEvent]:
+    """Take one turn as server-sent events: `token` for each piece, then `done` or `error`."""
+    first, rest = turn
+    try:
+        async with aclosing(rest):
             yield first
-            async for piece in rest:
-                yield piece
-        except HTTPException as error:
-            yield event("error", {"status": error.status_code, "detail": error.detail})
-
-    headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
-    return StreamingResponse(body(), media_type="text/event-stream", headers=headers)
+            async for event in rest:
+                yield event
+    except HTTPException as error:
+        problem = {"status": error.status_code, "detail": error.detail}
+        yield ServerSentEvent(event="error", data=problem)
 
 
 @private.get("/sessions/{session_id:path}")
@@ -136,11 +135,6 @@ async def health() -> dict[str, str]:
     return {"status": "ok"}
 
 
-@app.get("/", include_in_schema=False)
-async def page() -> FileResponse:
-    return FileResponse(Path(__file__).with_name("index.html"))
-
-
 @app.exception_handler(RequestValidationError)
 async def refuse(request: Request, error: RequestValidationError) -> JSONResponse:
     # FastAPI's own reply quotes the input, and fails on input that is not valid text.
@@ -149,3 +143,4 @@ async def refuse(request: Request, error: RequestValidationError) -> JSONRespons
 
 
 app.include_router(private)
+app.include_router(page.router)

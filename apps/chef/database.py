@@ -8,6 +8,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 from typing import Any
 
+import aiosqlite
 import psycopg
 from filelock import AsyncFileLock
 from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -35,7 +36,9 @@ def connect(url: str) -> AbstractAsyncContextManager[BaseCheckpointSaver]:
 @asynccontextmanager
 async def _sqlite(path: Path) -> AsyncIterator[BaseCheckpointSaver]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    async with AsyncSqliteSaver.from_conn_string(str(path)) as saver:
+    # Without autocommit, a write that times out leaves a transaction open for ever.
+    async with aiosqlite.connect(path, isolation_level=None) as connection:
+        saver = AsyncSqliteSaver(connection)
         async with AsyncFileLock(f"{path}.lock"):  # Workers that start together take turns.
             await saver.setup()
         yield saver

@@ -5,12 +5,13 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import openai
 from fastapi import HTTPException
+from langchain_core.exceptions import ModelConnectionError, ModelRateLimitError, ModelTimeoutError
 
 from helpers.replay import NO_RECORDING_CODE
 
 from . import database
+from .graph import ModelFailed
 
 log = logging.getLogger("uvicorn.error")
 
@@ -21,25 +22,30 @@ async def reported(deadline: float | None = None) -> AsyncIterator[None]:
     try:
         async with asyncio.timeout_at(deadline):
             yield
-    except Exception as error:  # In mid-stream, the client lets its transport's errors through.
-        log.warning("A request failed with %s", type(error).__name__)
+    except ModelFailed as error:
+        # A provider's own message is never passed on or logged, since it may quote the key.
+        log.warning("The model failed with %s", type(error.__cause__ or error).__name__)
+        raise _explain(error.__cause__) from None
+    except database.ERRORS as error:
+        log.warning("The database failed with %s", type(error).__name__)
+        raise HTTPException(503, "The database is not available.") from None
+    except TimeoutError as error:
         raise _explain(error) from None
+    except Exception:
+        log.exception("A request failed")
+        raise HTTPException(500, "The service failed. Its log says why.") from None
 
 
-def _explain(error: Exception) -> HTTPException:
-    # A provider's own message is never passed on or logged, since it may quote the key.
-    match error:
-        case _ if isinstance(error, database.ERRORS):
-            return HTTPException(503, "The database is not available.")
-        case TimeoutError() | openai.APITimeoutError():
-            return HTTPException(504, "The model took longer than CHEF_TIMEOUT allows.")
-        case openai.RateLimitError():
-            return HTTPException(503, "The model is rate-limited.", {"Retry-After": "10"})
-        case openai.APIConnectionError():
-            return HTTPException(502, "The model cannot be reached.")
-        case openai.BadRequestError() if error.code == NO_RECORDING_CODE:
-            advice = "Run `make model`, or set COURSE_PROVIDER in .env."
-            return HTTPException(502, f"The recordings have no answer to that. {advice}")
-        case openai.APIStatusError():
-            return HTTPException(502, f"The model's server answered {error.status_code}.")
-    return HTTPException(502, "The model's reply was empty or broke off.")
+def _explain(error: BaseException | None) -> HTTPException:
+    if isinstance(error, TimeoutError | ModelTimeoutError):
+        return HTTPException(504, "The model took longer than CHEF_TIMEOUT allows.")
+    if isinstance(error, ModelRateLimitError):
+        return HTTPException(503, "The model is rate-limited.", {"Retry-After": "10"})
+    if isinstance(error, ModelConnectionError):
+        return HTTPException(502, "The model cannot be reached.")
+    if getattr(error, "code", None) == NO_RECORDING_CODE:
+        advice = "Run `make model`, or set COURSE_PROVIDER in .env."
+        return HTTPException(502, f"The recordings have no answer to that. {advice}")
+    if status := getattr(error, "status_code", None):
+        return HTTPException(502, f"The model's server answered {status}.")
+    return HTTPException(502, "The model's reply was empty, was cut off, or broke off.")

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 
 INSTRUCTIONS = "You are a friendly chef. Answer questions about cooking in one or two sentences."
 PROMPT_TOKENS = 4000
+FINISHED = ("stop", "end_turn", "stop_sequence", "eos", "eos_token")
 
 
 class Chat(TypedDict):
@@ -23,8 +24,8 @@ class Turn(TypedDict, total=False):
     chats: list[Chat]  # The line and its reply: all that is saved.
 
 
-class BrokenReply(Exception):
-    """The model sent nothing, or stopped before it had finished."""
+class ModelFailed(Exception):
+    """The model's call raised this error's cause, or its reply was empty or unfinished."""
 
 
 def build(model: BaseChatModel) -> StateGraph:
@@ -37,10 +38,14 @@ def build(model: BaseChatModel) -> StateGraph:
         recent = trim_messages(
             said, max_tokens=PROMPT_TOKENS, token_counter="approximate", start_on="human"
         )
-        reply = await model.ainvoke([SystemMessage(INSTRUCTIONS), *recent])
-        ending = reply.response_metadata
-        if not (reply.text and (ending.get("finish_reason") or ending.get("stop_reason"))):
-            raise BrokenReply
+        try:
+            reply = await model.ainvoke([SystemMessage(INSTRUCTIONS), *recent])
+        except Exception as error:  # In mid-stream, a client lets its transport's errors through.
+            raise ModelFailed from error
+        ending = reply.response_metadata.get("finish_reason")
+        ending = ending or reply.response_metadata.get("stop_reason")  # Anthropic's name for it.
+        if not reply.text or str(ending).lower() not in FINISHED:
+            raise ModelFailed
         answer = Chat(session_id=line["session_id"], sender="bot", content=str(reply.text))
         return {"chats": [line, answer]}
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from helpers.cli import copies
+from helpers.cli import copies, starter
 from helpers.cli.common import Jobs, Lessons, chosen, python, require_own_copy
 from helpers.cli.doctor import examine
 from helpers.config import environment, files, settings
@@ -21,6 +21,11 @@ PORT = typer.Option(min=0, max=65535)
 def init(folder: Folder) -> None:
     """Make your own copy of the course. No file is overwritten."""
     copies.init(folder)
+
+
+def new(folder: Folder) -> None:
+    """Start an agent of your own: a small, complete project in an empty folder."""
+    starter.new(folder)
 
 
 def lab(context: typer.Context, port: Annotated[int | None, PORT] = None) -> None:
@@ -113,4 +118,4 @@ def studio(port: Annotated[int, PORT] = 2024) -> None:
     python("langgraph_cli", "dev", f"--port={port}", cwd=files.course_folder() / "apps/studio")
 
 
-COMMANDS = (init, lab, restore, doctor, model, run, alfred, chef, studio)
+COMMANDS = (init, new, lab, restore, doctor, model, run, alfred, chef, studio)

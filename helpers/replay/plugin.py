@@ -30,7 +30,7 @@ def replay(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> I
     name = request.config.cwd_relative_nodeid(test.nodeid)
     advice = f"To record it, run: pytest --record {shlex.quote(str(name))}"
     upstream = _upstream() if request.config.getoption("record") else None
-    player = Player(Recording.open(_path(test)), upstream, advice)
+    player = Player(Recording.open(tape_of(test)), upstream, advice)
     with Server(chat_routes(player.answer)) as server:
         exempt = ",".join(filter(None, [os.getenv("no_proxy") or os.getenv("NO_PROXY"), *LOOPBACK]))
         for variable, value in [
@@ -79,7 +79,8 @@ def _upstream() -> Upstream:
     return Upstream(url or "https://api.openai.com/v1", key)
 
 
-def _path(test: pytest.Item) -> Path:
+def tape_of(test: pytest.Item) -> Path:
+    """The file that holds this test's recording."""
     name = test.nodeid.partition("::")[2].replace("::", ".")
     if not re.fullmatch(r"[\w.]{1,80}", name):  # Parameters may hold anything at all.
         digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]

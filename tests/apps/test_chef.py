@@ -1,6 +1,7 @@
 """The chef service, as two real workers on each database."""
 
 import os
+import sqlite3
 import subprocess
 import sys
 import time
@@ -9,7 +10,11 @@ from urllib.parse import quote
 
 import postgres
 import pytest
+from fastapi.testclient import TestClient
 from kitchen import ROOT, Kitchen
+
+from apps.chef import graph
+from apps.chef.app import app
 
 STREAM = "/chat-input/stream"
 
@@ -87,8 +92,10 @@ def test_a_failing_model_leaves_no_half_turn(chef, route, theirs, ours):
     assert chef.history("failing") == [] and "sk-secret" not in chef.workers[0].log()
 
 
-def test_a_reply_that_breaks_off_is_an_error_event_and_is_not_kept(chef):
-    chef.model.finish_reason = None
+@pytest.mark.parametrize("ending", [None, "length", "content_filter"])
+def test_a_reply_that_breaks_off_is_an_error_event_and_is_not_kept(chef, ending):
+    chef.model.finish_reason = ending
+    assert chef.say("broken", "Hello").status_code == 502
     text = chef.say("broken", "Hello", route=STREAM).text
     assert "event: error" in text and "event: done" not in text
     assert chef.history("broken") == []
@@ -137,6 +144,32 @@ def test_an_answered_turn_survives_kill_9(chef):
     chef.kill()
     chef.start(2)
     assert chef.history("crash") == turn("Keep this")
+
+
+def test_a_worker_recovers_from_a_lock_that_timed_out(tmp_path):
+    with Kitchen(f"sqlite:///{tmp_path}/chats.db") as chef:
+        other = sqlite3.connect(tmp_path / "chats.db", isolation_level=None)
+        other.execute("BEGIN IMMEDIATE")
+        other.execute("CREATE TABLE unrelated (a)")
+        assert chef.say(1, "Too soon").status_code == 503
+        assert chef.history(1) == []
+        other.execute("COMMIT")
+        assert chef.say(1, "Again").status_code == 200 and chef.history(1) == turn("Again")
+
+
+@pytest.mark.parametrize("provider", ["anthropic", "gemini"])
+@pytest.mark.parametrize("route", ["/chat-input", STREAM])
+def test_other_providers_answer_and_a_bug_of_ours_is_a_logged_500(
+    go_live, provider, route, monkeypatch, caplog
+):
+    go_live(provider)
+    body = {"session_id": 1, "message": "How long do I boil an egg?"}
+    with TestClient(app, "http://localhost", client=("127.0.0.1", 1)) as client:
+        assert "saucepan" in client.post(route, json=body).text
+        assert len(client.get("/sessions/1").json()["chats"]) == 2
+        monkeypatch.setattr(graph, "trim_messages", lambda *_, **__: {}["oops"])
+        assert client.post(route, json=body).status_code == 500
+    assert "KeyError: 'oops'" in caplog.text
 
 
 def test_a_key_a_slow_model_a_dead_model_and_a_database_that_restarts():

@@ -1,0 +1,73 @@
+"""The agent: its prompt, its tools, and the rules around them."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from langchain.agents import create_agent
+from langchain.agents.middleware import (
+    HumanInTheLoopMiddleware,
+    InterruptOnConfig,
+    ModelCallLimitMiddleware,
+    ModelRequest,
+    ModelResponse,
+    wrap_model_call,
+)
+from langchain.chat_models import BaseChatModel
+from langchain.messages import SystemMessage, trim_messages
+
+from agent import memory, tools
+from agent.memory import Context
+
+PROMPT = "You are the assistant of a small shop. Use a tool for any price or order. Be brief."
+PROMPT_TOKENS = 6000  # Of earlier messages. All of them are kept, but only the latest are sent.
+Handler = Callable[[ModelRequest[Context]], Awaitable[ModelResponse]]
+
+
+class ModelFailed(Exception):
+    """Its message is fit for the user. A provider's own is not, since it may quote the key."""
+
+
+@wrap_model_call
+async def brief(request: ModelRequest[Context], handler: Handler) -> ModelResponse:
+    """Choose what the model sees: the prompt, this user's facts, and the latest turns."""
+    assert request.runtime.store
+    known = await memory.facts(request.runtime.store, request.runtime.context.user)
+    prompt = PROMPT + "".join(f"\nAbout the user: {fact}" for fact in known.values())
+    messages = request.messages
+    turn = max(index for index, message in enumerate(messages) if message.type == "human")
+    earlier: list[Any] = trim_messages(
+        messages[:turn], max_tokens=PROMPT_TOKENS, token_counter="approximate", start_on="human"
+    )
+    shown = [*earlier, *messages[turn:]]
+    return await handler(request.override(system_message=SystemMessage(prompt), messages=shown))
+
+
+@wrap_model_call
+async def whole_replies(request: ModelRequest[Context], handler: Handler) -> ModelResponse:
+    """Let no reply into the conversation unless the model finished it."""
+    try:
+        response = await handler(request)
+    except Exception as error:
+        if getattr(error, "code", None) == "no_recording":
+            raise ModelFailed("The recording has no answer to that. Set AGENT_MODEL.") from None
+        raise ModelFailed(f"The model failed with {type(error).__name__}.") from None
+    reply: Any = response.result[-1]
+    reasons = map(reply.response_metadata.get, ("finish_reason", "stop_reason", "done_reason"))
+    ending = str(next(filter(None, reasons), "")).lower()
+    if ending in ("", "length", "max_tokens") or reply.invalid_tool_calls:
+        raise ModelFailed("The model's reply was cut off.")
+    if not (reply.text or reply.tool_calls):
+        raise ModelFailed("The model's reply was empty.")
+    return response
+
+
+def build(model: BaseChatModel, max_steps: int, **storage: Any) -> Any:
+    review = InterruptOnConfig(allowed_decisions=["approve", "edit", "reject"])
+    middleware: list[Any] = [
+        ModelCallLimitMiddleware(run_limit=max_steps),
+        HumanInTheLoopMiddleware({each.name: review for each in tools.ACTING}),
+        brief,
+        whole_replies,
+    ]
+    every_tool = [*tools.READING, *tools.ACTING, memory.remember]
+    return create_agent(model, every_tool, middleware=middleware, context_schema=Context, **storage)
