@@ -2,35 +2,32 @@
 
 import codecs
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from PIL.Image import Image
 
 from helpers.documents import images, ocr, pdf
 from helpers.documents.limits import DocumentError, check_bytes
+from helpers.documents.page import UNREAD, Page, Reading
 
-__all__ = ["DocumentError", "Page", "page_images", "read_document"]
-
-
-@dataclass(frozen=True)
-class Page:
-    number: int  # From 1.
-    text: str
+__all__ = ["UNREAD", "DocumentError", "Page", "page_images", "read_document"]
 
 
-def read_document(path: str | os.PathLike[str]) -> list[Page]:
-    """Every page's text. The kind of file is told from its contents, not from its name."""
+def read_document(path: str | os.PathLike[str], *, partial: bool = False) -> list[Page]:
+    """Every page's text. The kind of file is told from its contents, not from its name.
+
+    An unreadable page is an error, unless `partial` asks for the rest with that page marked.
+    """
     with _reading(path) as file:
         if pdf.is_pdf(file):
-            texts = pdf.texts(file)
+            readings = pdf.texts(file)
         elif images.is_image(file):
-            texts = (ocr.read(image, number) for number, image in enumerate(images.pages(file), 1))
+            readings = map(ocr.read, images.pages(file))
         else:
-            texts = iter([_plain_text(file)])
-        return [Page(number, text) for number, text in enumerate(texts, start=1)]
+            readings = iter([Reading(_plain_text(file))])
+        return _numbered(readings, partial)
 
 
 def page_images(path: str | os.PathLike[str]) -> Iterator[Image]:
@@ -42,6 +39,21 @@ def page_images(path: str | os.PathLike[str]) -> Iterator[Image]:
             yield from images.pages(file)
         else:
             _plain_text(file)  # Raises unless it is text.
+
+
+def _numbered(readings: Iterable[Reading], partial: bool) -> list[Page]:
+    pages, failures, has_text = [], [], False
+    for number, reading in enumerate(readings, start=1):
+        pages.append(Page(number, reading.text, reading.problem))
+        if reading.failed:
+            failures.append(f"page {number} is unreadable: {reading.problem}")
+            if not partial:
+                break
+        elif reading.text:
+            has_text = True
+    if failures and not (partial and has_text):
+        raise DocumentError(failures[0])
+    return pages
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from typing import Any
 from PIL import Image
 
 from helpers.documents import images, rows
-from helpers.documents.limits import DocumentError
+from helpers.documents.page import Reading, unreadable
 from helpers.documents.rows import Piece
 
 MIN_CONFIDENCE = 0.85
@@ -21,20 +21,20 @@ SHORTEST_SIDE = 736  # The detector enlarges anything narrower, which for a stri
 REMEMBERED_PAGES = 64
 
 _lock = threading.Lock()
-_texts: dict[bytes, str] = {}  # By a digest of the pixels. An agent opens one file many times.
+_texts: dict[bytes, Reading] = {}  # By a digest of the pixels. An agent opens one file many times.
 
 
-def read(image: Image.Image, page: int) -> str:
+def read(image: Image.Image) -> Reading:
     """A page's text, whichever way up the page is."""
     digest = hashlib.sha256(repr(image.size).encode() + image.tobytes()).digest()
     if (text := _texts.get(digest)) is None:
         if len(_texts) >= REMEMBERED_PAGES:
             _texts.clear()
-        text = _texts[digest] = _read(image, page)
+        text = _texts[digest] = _read(image)
     return text
 
 
-def _read(image: Image.Image, page: int) -> str:
+def _read(image: Image.Image) -> Reading:
     pieces, confidence, sideways = _recognise(image)
     if sideways:
         image = image.rotate(90, expand=True)
@@ -44,11 +44,11 @@ def _read(image: Image.Image, page: int) -> str:
         if turned_confidence > confidence:
             pieces, confidence = turned, turned_confidence
     if confidence < MIN_CONFIDENCE:
-        raise DocumentError(
-            f"page {page} is unreadable (OCR's confidence is {confidence:.0%}, and the threshold "
-            f"is {MIN_CONFIDENCE:.0%}). It may be blurred, or in a script that OCR does not cover"
+        return unreadable(
+            f"OCR's confidence is {confidence:.0%}, and the threshold "
+            f"is {MIN_CONFIDENCE:.0%}. It may be blurred, or in a script that OCR does not cover"
         )
-    return rows.join(pieces)
+    return Reading(rows.join(pieces))
 
 
 def _recognise(image: Image.Image) -> tuple[list[Piece], float, bool]:

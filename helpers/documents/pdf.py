@@ -13,6 +13,7 @@ from PIL.Image import Image
 
 from helpers.documents import images, limits, ocr, rows
 from helpers.documents.limits import DocumentError
+from helpers.documents.page import Reading
 from helpers.documents.rows import Piece
 
 # A page with less text than this, and pictures over this share of it, is a scan with a stamp.
@@ -30,15 +31,15 @@ def is_pdf(file: Path) -> bool:
         return bool(re.search(rb"(^|[\r\n\xbf])\s*%PDF-", stream.read(1024)))
 
 
-def texts(file: Path) -> Iterator[str]:
+def texts(file: Path) -> Iterator[Reading]:
     return _each_page(file, _text)
 
 
 def pictures(file: Path) -> Iterator[Image]:
-    return _each_page(file, lambda page, number: _render(page))
+    return _each_page(file, _render)
 
 
-def _each_page(file: Path, read: Callable[[pdfium.PdfPage, int], T]) -> Iterator[T]:
+def _each_page(file: Path, read: Callable[[pdfium.PdfPage], T]) -> Iterator[T]:
     _require_ending(file)
     try:
         with _lock:
@@ -48,7 +49,7 @@ def _each_page(file: Path, read: Callable[[pdfium.PdfPage, int], T]) -> Iterator
             limits.check_pages(count)
             for index in range(count):
                 with _lock, closing(document[index]) as page:
-                    result = read(page, index + 1)
+                    result = read(page)
                 yield result
         finally:
             with _lock:
@@ -67,25 +68,27 @@ def _require_ending(file: Path) -> None:
             raise DocumentError("the PDF is truncated. Download or save it again")
 
 
-def _text(page: pdfium.PdfPage, number: int) -> str:
+def _text(page: pdfium.PdfPage) -> Reading:
     pieces = _text_layer(page)
     layer = rows.join(pieces)
     if not layer:
-        return ocr.read(_render(page), number) if any(page.get_objects()) else ""
+        return ocr.read(_render(page)) if any(page.get_objects()) else Reading("")
     if len(layer) >= STAMP_CHARACTERS or _picture_share(page) < SCAN_SHARE:
-        return layer
+        return Reading(layer)
 
     # OCR sees the page without its text layer, whose exact words go above or below the scan's.
     for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
         raw.FPDFPageObj_SetIsActive(text, False)
-    scanned = ocr.read(_render(page), number)
-    seen = "".join(scanned.split())
+    scanned = ocr.read(_render(page))
+    if scanned.failed:
+        return scanned
+    seen = "".join(scanned.text.split())
     if "".join(layer.split()) == seen:  # A scan that was made searchable.
-        return layer
+        return Reading(layer)
     middle = -sum(page.get_bbox()[1::2]) / 2
     above = rows.join([piece for piece in pieces if piece.start.imag < middle])
     below = rows.join([piece for piece in pieces if piece.start.imag >= middle])
-    return "\n".join(filter(None, [above, scanned, below]))
+    return Reading("\n".join(filter(None, [above, scanned.text, below])), scanned.problem)
 
 
 def _text_layer(page: pdfium.PdfPage) -> list[Piece]:
