@@ -1,6 +1,5 @@
-"""Reading PDFs, pictures and text files as pages of text. docs/documents.md has the limits."""
+"""Reading PDFs, pictures, Word files, mail and text as pages. docs/documents.md has the limits."""
 
-import codecs
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from PIL.Image import Image
 
-from helpers.documents import images, ocr, pdf
+from helpers.documents import kinds, limits
 from helpers.documents.limits import DocumentError, check_bytes
 from helpers.documents.page import UNREAD, Page, Reading
 
@@ -21,30 +20,20 @@ def read_document(path: str | os.PathLike[str], *, partial: bool = False) -> lis
     An unreadable page is an error, unless `partial` asks for the rest with that page marked.
     """
     with _reading(path) as file:
-        if pdf.is_pdf(file):
-            readings = pdf.texts(file)
-        elif images.is_image(file):
-            readings = map(ocr.read, images.pages(file))
-        else:
-            readings = iter([Reading(_plain_text(file))])
-        return _numbered(readings, partial)
+        return _numbered(kinds.readings(file), partial)
 
 
 def page_images(path: str | os.PathLike[str]) -> Iterator[Image]:
-    """Each page as an upright RGB picture of about four megapixels at most; none for plain text."""
+    """Each page of a PDF or a picture, upright, in RGB and of about four megapixels at most."""
     with _reading(path) as file:
-        if pdf.is_pdf(file):
-            yield from pdf.pictures(file)
-        elif images.is_image(file):
-            yield from images.pages(file)
-        else:
-            _plain_text(file)  # Raises unless it is text.
+        yield from kinds.pictures(file)
 
 
 def _numbered(readings: Iterable[Reading], partial: bool) -> list[Page]:
     pages, failures, has_text = [], [], False
     for number, reading in enumerate(readings, start=1):
         pages.append(Page(number, reading.text, reading.problem))
+        limits.check_pages(number)
         if reading.failed:
             failures.append(f"page {number} is unreadable: {reading.problem}")
             if not partial:
@@ -69,20 +58,13 @@ def _reading(path: str | os.PathLike[str]) -> Iterator[Path]:
         yield file
     except DocumentError as error:
         raise DocumentError(f"Cannot read {file.name}: {error}.") from None
-    except OSError as error:
-        raise DocumentError(f"Cannot read {file.name}: {error.strerror or error}.") from None
-
-
-def _plain_text(file: Path) -> str:
-    with file.open("rb") as stream:
-        wide = stream.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    try:
-        text = file.read_text(encoding="utf-16" if wide else "utf-8-sig")
-        if "\0" not in text:
-            return text.strip()
-    except UnicodeError:
-        pass
-    raise DocumentError(
-        "it is damaged, or of an unsupported kind. The reader takes PDF, PNG, JPEG, WebP, HEIC, "
-        "TIFF and UTF-8 text. Export an office document as PDF, and save other text as UTF-8"
-    )
+    except Exception as error:
+        if limits.is_out_of_memory(error):
+            cause = str(limits.out_of_memory())
+        elif isinstance(error, RecursionError):
+            cause = str(limits.too_deep())
+        elif isinstance(error, OSError):
+            cause = error.strerror or str(error)
+        else:
+            raise
+        raise DocumentError(f"Cannot read {file.name}: {cause}.") from None

@@ -1,5 +1,6 @@
 """Pictures of any common kind as upright RGB pages of a size that OCR can use."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +13,10 @@ from PIL import Image, ImageOps, ImageSequence, ImageStat, UnidentifiedImageErro
 from helpers.documents import limits
 from helpers.documents.limits import DocumentError
 
-FORMATS = ["PNG", "JPEG", "WEBP", "HEIF", "TIFF"]
+FORMATS = ["PNG", "JPEG", "WEBP", "HEIF", "TIFF", "AVIF", "JPEG2000", "GIF", "BMP", "ICO", "PPM"]
+# A text may begin as these formats do, with "BMW", "GIF89a" or "P1".
+POSSIBLE_TEXT = re.compile(rb"(BM|GIF8|P[\dfy])[^\0]*")
+NETPBM = re.compile(rb"P[1-6]\s+(#.*\n\s*)*\d+\s+\d+\s")
 WORKING_PIXELS = 4_000_000  # An A4 page at about 200 dots to the inch.
 LONGEST_SIDE = 6_000
 
@@ -22,6 +26,9 @@ pillow_heif.register_heif_opener()
 def is_image(file: Path) -> bool:
     try:
         with file.open("rb") as stream:
+            head = stream.read(1024)
+            if POSSIBLE_TEXT.fullmatch(head) and not NETPBM.match(head):
+                return False
             _open(stream)
     except UnidentifiedImageError:
         return False
@@ -29,9 +36,14 @@ def is_image(file: Path) -> bool:
 
 
 def pages(file: Path) -> Iterator[Image.Image]:
+    # Given a path, Pillow maps a plain TIFF into memory and gets its orientation wrong.
+    with file.open("rb") as stream:
+        yield from frames(stream)
+
+
+def frames(stream: BinaryIO) -> Iterator[Image.Image]:
     try:
-        # Given a path, Pillow maps a plain TIFF into memory and gets its orientation wrong.
-        with file.open("rb") as stream, _open(stream) as image:
+        with _open(stream) as image:
             # Only in a TIFF are the other frames pages; in a phone's photo they are previews.
             count = _count_pages(image) if image.format == "TIFF" else 1
             for number in range(count):
@@ -61,6 +73,8 @@ def _open(stream: BinaryIO) -> Image.Image:
 
 
 def _damaged(error: Exception) -> DocumentError:
+    if limits.is_out_of_memory(error):
+        return limits.out_of_memory()
     return DocumentError(f"the picture is truncated or damaged ({str(error).strip()})")
 
 

@@ -1,10 +1,21 @@
 """What the reader refuses, before it does any slow work."""
 
+import re
+
 from helpers.config.errors import CourseError
 
 MAX_BYTES = 500_000_000
 MAX_PAGES = 2_000
 MAX_PIXELS = 150_000_000
+MAX_MARKUP_BYTES = 20_000_000  # Parsed markup takes dozens of times its size in memory.
+MAX_MAIL_DEPTH = 5
+MAX_PARTS = 200  # A mail's attachments, or the pictures in a Word file or a web page.
+
+# ONNX Runtime, OpenCV and Pillow's codecs each have their own way to say it.
+NO_MEMORY = re.compile(
+    r"bad.alloc|(failed to|cannot|unable to) allocate|(insufficient|out of) memory|map segment",
+    re.IGNORECASE,
+)
 
 
 class DocumentError(CourseError):
@@ -30,3 +41,27 @@ def check_pixels(width: int, height: int) -> None:
 
 def too_many_pixels() -> DocumentError:
     return DocumentError(f"it has a picture over the limit of {MAX_PIXELS // 10**6} megapixels")
+
+
+def check_markup(size: int) -> None:
+    if size > MAX_MARKUP_BYTES:
+        raise DocumentError(
+            f"it has more than the limit of {MAX_MARKUP_BYTES // 10**6} MB of markup"
+        )
+
+
+def check_parts(count: int) -> None:
+    if count > MAX_PARTS:
+        raise DocumentError(f"it has more than the limit of {MAX_PARTS} pictures or attachments")
+
+
+def too_deep() -> DocumentError:
+    return DocumentError("its parts are nested too deeply")
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    return isinstance(error, MemoryError) or bool(NO_MEMORY.search(str(error)))
+
+
+def out_of_memory() -> DocumentError:
+    return DocumentError("the computer ran out of memory. Close other programs, or split the file")

@@ -1,94 +1,151 @@
-"""The text in a picture, by RapidOCR, whose models come in its wheel."""
+"""The text in a picture, whichever way up it is."""
 
 import cmath
 import hashlib
-import sys
-import threading
-from functools import cache
-from importlib.util import find_spec
+import re
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy
 from PIL import Image
 
-from helpers.documents import images, rows
-from helpers.documents.page import Reading, unreadable
+from helpers.documents import engine, layout, losses
+from helpers.documents.page import UNREAD, Reading, unreadable
 from helpers.documents.rows import Piece
 
 MIN_CONFIDENCE = 0.85
 SURELY_UPRIGHT = 0.97
+SURE_LINE = 0.95
+MIN_SURE_SHARE = 0.25  # With this much read well, the rest is marked line by line.
 WIDEST_LETTER = 1.5  # As a multiple of a line's height.
 SHORTEST_SIDE = 736  # The detector enlarges anything narrower, which for a strip takes gigabytes.
 REMEMBERED_PAGES = 64
+LOST = f"OCR could not read some letters, accents or symbols, which are marked {UNREAD}"
 
-_lock = threading.Lock()
-_texts: dict[bytes, Reading] = {}  # By a digest of the pixels. An agent opens one file many times.
+
+@dataclass(frozen=True)
+class Scan:
+    pieces: list[Piece]  # In the picture's own pixels.
+    confidence: float = 1.0
+    sure_share: float = 1.0
+    sideways: bool = False
+
+    @property
+    def failed(self) -> bool:
+        return self.confidence < MIN_CONFIDENCE and self.sure_share < MIN_SURE_SHARE
+
+    @property
+    def problem(self) -> str:
+        if self.failed:
+            return (
+                f"OCR's confidence is {self.confidence:.0%}, and the threshold is "
+                f"{MIN_CONFIDENCE:.0%}. It may be blurred, or in a script that OCR does not cover "
+                "(for Korean, run `python -m helpers.documents.korean` once)"
+            )
+        return LOST if any(UNREAD in piece.text for piece in self.pieces) else ""
+
+
+# By a digest of the pixels, and whether Korean could be read. An agent opens one file many times.
+_scans: dict[tuple[bytes, bool], Scan] = {}
 
 
 def read(image: Image.Image) -> Reading:
-    """A page's text, whichever way up the page is."""
-    digest = hashlib.sha256(repr(image.size).encode() + image.tobytes()).digest()
-    if (text := _texts.get(digest)) is None:
-        if len(_texts) >= REMEMBERED_PAGES:
-            _texts.clear()
-        text = _texts[digest] = _read(image)
-    return text
+    found = scan(image)
+    if found.failed:
+        return unreadable(found.problem)
+    return Reading(layout.text(found.pieces), found.problem)
 
 
-def _read(image: Image.Image) -> Reading:
-    pieces, confidence, sideways = _recognise(image)
-    if sideways:
-        image = image.rotate(90, expand=True)
-        pieces, confidence, _ = _recognise(image)
-    if confidence < SURELY_UPRIGHT:
-        turned, turned_confidence, _ = _recognise(image.rotate(180))
-        if turned_confidence > confidence:
-            pieces, confidence = turned, turned_confidence
-    if confidence < MIN_CONFIDENCE:
-        return unreadable(
-            f"OCR's confidence is {confidence:.0%}, and the threshold "
-            f"is {MIN_CONFIDENCE:.0%}. It may be blurred, or in a script that OCR does not cover"
-        )
-    return Reading(rows.join(pieces))
+def scan(image: Image.Image) -> Scan:
+    from helpers.documents import korean  # Imported late, since it is also run as a program.
+
+    second = korean.reader()
+    key = hashlib.sha256(repr(image.size).encode() + image.tobytes()).digest(), bool(second)
+    if (found := _scans.get(key)) is None:
+        if len(_scans) >= REMEMBERED_PAGES:
+            _scans.clear()
+        found = _scans[key] = _upright(image, second)
+    return found
 
 
-def _recognise(image: Image.Image) -> tuple[list[Piece], float, bool]:
-    """What was read, how sure the engine is of it, and whether the lines run up and down."""
+def sure_line(image: Image.Image) -> str:
+    """The text in a picture of one level line; nothing if there is any doubt of it."""
+    with engine.lock:
+        ((text, score),) = _lines(engine.usual().recognize_txt([numpy.asarray(image)]))
+    return text if score >= SURE_LINE and UNREAD not in text else ""
+
+
+def _upright(image: Image.Image, second: Any) -> Scan:
+    found, degrees = _turned(image, 0, second), 0
+    if found.sideways:
+        found, degrees = _turned(image, 90, second), 90
+    if found.confidence < SURELY_UPRIGHT:
+        over = _turned(image, degrees + 180, second)
+        if over.confidence > found.confidence:
+            return over
+    return found
+
+
+def _turned(image: Image.Image, degrees: int, second: Any) -> Scan:
+    turned = image.rotate(degrees, expand=True)
+    found = _recognise(turned, second)
+    back = 1j ** (degrees // 90)
+    shift = (complex(*image.size) - complex(*turned.size) * back) / 2
+    return replace(found, pieces=[piece.moved(back, shift) for piece in found.pieces])
+
+
+def _recognise(image: Image.Image, second: Any) -> Scan:
     size = max(image.width, SHORTEST_SIDE), max(image.height, SHORTEST_SIDE)
     padded = Image.new("RGB", size, "white")
     padded.paste(image)
-    with _lock:
+    with engine.lock:
         # Calling the engine itself would drop the lines that it found but could not read.
-        engine = _engine()
-        found, _, result, _ = engine.run_ocr_steps(*engine.preprocess_img(engine.load_img(padded)))
-    if found.boxes is None:
-        return [], 1.0, False
-    pieces, sure, total, lean = [], 0.0, 0.0, 0.0
-    for box, text, score in zip(found.boxes, result.txts, result.scores, strict=True):
+        usual = engine.usual()
+        found, _, result, crops = usual.run_ocr_steps(*usual.preprocess_img(usual.load_img(padded)))
+        if found.boxes is None:
+            return Scan([])
+        lines = _lines(result)
+        if second:
+            lines = _with_korean(lines, crops, second)
+    texts = losses.with_vietnamese_marked([text for text, _ in lines])
+    pieces, sure, whole, total, lean = [], 0.0, 0.0, 0.0, 0.0
+    for box, text, (_, score) in zip(found.boxes, texts, lines, strict=True):
         top_left, top_right, _, bottom_left = (complex(*corner) for corner in box)
         along, down = top_right - top_left, bottom_left - top_left
         thickness, length = sorted([abs(along), abs(down)])
-        # The engine skips letters that it does not know, and is sure of the few that are left.
-        covered = min(length, WIDEST_LETTER * thickness * len(text.strip()))
+        letters = text.replace(UNREAD, "").strip()
+        covered = min(length, WIDEST_LETTER * thickness * len(letters))
         sure, total, lean = sure + score * covered, total + length, lean + abs(down) - abs(along)
-        if text.strip():
-            pieces.append(Piece(text.strip(), top_left + down / 2, abs(down), cmath.phase(along)))
-    return pieces, sure / total, lean > total / 3
+        if score >= SURE_LINE and UNREAD not in text and sum(map(str.isalpha, text)) > 2:
+            whole += covered
+        if text:
+            start = top_left + down / 2
+            pieces.append(Piece(text, start, abs(along), abs(down), cmath.phase(along)))
+    return Scan(pieces, sure / total, whole / total, lean > total / 3)
 
 
-@cache
-def _engine() -> Any:
-    from rapidocr import EngineType, RapidOCR
+def _lines(result: Any) -> list[tuple[str, float]]:
+    found = zip(result.txts, result.scores, result.word_results, result.imgs, strict=True)
+    return [(losses.marked(text, score, *rest), score) for text, score, *rest in found]
 
-    runtime = EngineType.ONNXRUNTIME
-    if not find_spec("onnxruntime"):
-        runtime = EngineType.OPENVINO
-        sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]  # Else it phones home.
-    return RapidOCR(
-        params={
-            "Det.engine_type": runtime,
-            "Rec.engine_type": runtime,
-            "Global.log_level": "error",
-            "Global.max_side_len": images.LONGEST_SIDE,
-            "Global.use_cls": False,  # It turns single lines over, and leaves them out of order.
-        }
-    )
+
+def _with_korean(
+    lines: list[tuple[str, float]], crops: list[numpy.ndarray], second: Any
+) -> list[tuple[str, float]]:
+    """Doubtful lines are read again, and the new reading is kept if it is sure and has Hangul."""
+    doubtful = [
+        index
+        for index, (text, score) in enumerate(lines)
+        if score < SURE_LINE or UNREAD in text or re.search("[\u3040-\u9fff]", text)
+    ]
+    if not doubtful:
+        return lines
+    again = _lines(second.recognize_txt([crops[index] for index in doubtful]))
+    better = {
+        index: (text, score)
+        for index, (text, score) in zip(doubtful, again, strict=True)
+        if score >= MIN_CONFIDENCE
+        and re.search("[가-힣]", text)
+        and (UNREAD in lines[index][0] or score > lines[index][1])
+    }
+    return [better.get(index, line) for index, line in enumerate(lines)]

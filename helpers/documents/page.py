@@ -21,6 +21,11 @@ class Reading:
     problem: str = ""
     failed: bool = False
 
+    @classmethod
+    def joined(cls, parts: list["Reading"]) -> "Reading":
+        problems = dict.fromkeys(part.problem for part in parts if part.problem)
+        return cls("\n".join(part.text for part in parts if part.text), "; ".join(problems))
+
 
 def unreadable(cause: str) -> Reading:
     return Reading(UNREADABLE_PAGE, cause, failed=True)

@@ -1,40 +1,81 @@
-"""Pieces of text, found anywhere on a page, put into lines from top to bottom."""
+"""Pieces of text, found anywhere on a page, put into rows from top to bottom."""
 
 import cmath
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
 class Piece:
     text: str
-    start: complex  # The middle of its first character, as x + yj with y growing downwards.
+    start: complex  # The middle of its left edge, as x + yj with y growing downwards.
+    length: float
     height: float
     angle: float  # The direction of writing, in radians.
+    font: str = ""
+
+    @property
+    def end(self) -> complex:
+        return self.start + cmath.rect(self.length, self.angle)
+
+    @property
+    def left(self) -> float:
+        return self.start.real
+
+    @property
+    def right(self) -> float:
+        return max(self.left, self.end.real)
+
+    def moved(self, factor: complex, shift: complex = 0) -> "Piece":
+        """Turned and scaled about the origin by `factor`, and then shifted."""
+        return replace(
+            self,
+            start=self.start * factor + shift,
+            length=self.length * abs(factor),
+            height=self.height * abs(factor),
+            angle=self.angle + cmath.phase(factor),
+        )
 
 
-def join(pieces: list[Piece]) -> str:
-    """Pieces at one height share a line, so that a table's row stays together."""
-    if not pieces:
-        return ""
-    # Turning the page until most of its text is level allows for rotation and for a tilted scan.
-    level = cmath.rect(1, -_commonest_angle(pieces))
-    rows: list[list[Piece]] = []
-    for piece in sorted(pieces, key=lambda piece: (piece.start * level).imag):
-        if rows:
-            first = rows[-1][0]
-            if ((piece.start - first.start) * level).imag < max(piece.height, first.height) / 2:
-                rows[-1].append(piece)
-                continue
-        rows.append([piece])
-    ordered = (sorted(row, key=lambda piece: (piece.start * level).real) for row in rows)
-    return "\n".join(" ".join(piece.text for piece in row) for row in ordered)
+Row = list[Piece]
 
 
-def _commonest_angle(pieces: list[Piece]) -> float:
+def levelled(pieces: list[Piece]) -> list[Piece]:
+    """Turning the page until most of its text is level allows for rotation and a tilted scan."""
+    turn = cmath.rect(1, -commonest_angle(pieces))
+    return [piece.moved(turn) for piece in pieces]
+
+
+def group(pieces: list[Piece]) -> list[Row]:
+    """Level pieces at one height share a row, so that a table's row stays together."""
+    rows: list[Row] = []
+    for piece in sorted(pieces, key=lambda piece: piece.start.imag):
+        if rows and _side_by_side(rows[-1][0], piece):
+            rows[-1].append(piece)
+        else:
+            rows.append([piece])
+    return [sorted(row, key=lambda piece: piece.left) for row in rows]
+
+
+def line(row: Row) -> str:
+    return " ".join(piece.text for piece in row)
+
+
+def far_apart(upper: Row, lower: Row) -> bool:
+    """Whether there is more between two rows than the blank line between paragraphs."""
+    return lower[0].start.imag - upper[0].start.imag > 3.5 * max(upper[0].height, lower[0].height)
+
+
+def commonest_angle(pieces: list[Piece]) -> float:
     """The median over characters, so that a slanted stamp does not tilt the page."""
     remaining = sum(len(piece.text) for piece in pieces) / 2
     for piece in sorted(pieces, key=lambda piece: piece.angle):
         remaining -= len(piece.text)
         if remaining <= 0:
-            break
-    return piece.angle
+            return piece.angle
+    return 0.0
+
+
+def _side_by_side(first: Piece, other: Piece) -> bool:
+    if "\n" in first.text or "\n" in other.text:  # The whole text of a pasted picture.
+        return False
+    return other.start.imag - first.start.imag < max(first.height, other.height) / 2

@@ -1,0 +1,111 @@
+"""Columns of prose, told apart from the columns of a table, whose rows must stay whole."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+from helpers.documents import rows
+from helpers.documents.rows import Piece, Row
+
+SHORTEST_LINE = 14  # In letters. Anything shorter is a label or a paragraph's last line.
+MOST_GUTTERS = 12
+PUNCTUATION = re.compile(r"[^\W\d][.,;?!](\s|$)|[。、，]")
+
+
+def split(page: list[Row]) -> list[list[Row]]:
+    """The page as blocks of rows, to be read one after another."""
+    blocks = []
+    while found := _first_columns(page):
+        start, stop, left, right = found
+        blocks += [page[:start], *split(left), *split(right)]
+        page = page[stop:]
+    return [*blocks, page]
+
+
+def _first_columns(page: list[Row]) -> tuple[int, int, list[Row], list[Row]] | None:
+    found = []
+    for gutter in _gutters(page):
+        for start, stop in _runs(page, gutter):
+            pieces = [piece for row in page[start:stop] for piece in row]
+            left = rows.group([piece for piece in pieces if piece.left < gutter])
+            right = rows.group([piece for piece in pieces if piece.left >= gutter])
+            if _are_prose(left, right):
+                found.append((start, stop, left, right))
+                break
+    return min(found, key=lambda run: (run[0], -run[1]), default=None)
+
+
+def _gutters(page: list[Row]) -> list[float]:
+    """Places just to the left of where several long lines begin."""
+    long = [piece for row in page for piece in row if _is_long(piece.text)]
+    if not long:
+        return []
+    step = max(median(piece.height for piece in long) / 3, 0.1)
+    starts = Counter(piece.left // step for piece in long)
+    return [(place - 0.5) * step for place, _ in starts.most_common(MOST_GUTTERS)]
+
+
+def _runs(page: list[Row], gutter: float) -> Iterator[tuple[int, int]]:
+    """Stretches of rows that the gutter runs down without a break."""
+    start = 0
+    for index, row in enumerate(page):
+        if _bridges(row, gutter):
+            yield start, index
+            start = index + 1
+        elif index > start and rows.far_apart(page[index - 1], row):
+            yield start, index
+            start = index
+    yield start, len(page)
+
+
+def _bridges(row: Row, gutter: float) -> bool:
+    """Whether a row crosses the gutter, or is a label on one side with its value on the other."""
+    if any(piece.left < gutter < piece.right for piece in row):
+        return True
+    label = rows.line([piece for piece in row if piece.left < gutter])
+    values = [piece for piece in row if piece.left >= gutter]
+    if not label or not values or _is_long(value := rows.line(values)):
+        return False
+    is_indented = values[0].left - gutter > 4 * values[0].height
+    return label.endswith(":") or is_indented or _is_figure(value) and not value.endswith(".")
+
+
+def _are_prose(left: list[Row], right: list[Row]) -> bool:
+    if len(left) < 3 or len(right) < 2:
+        return False
+    pieces = [piece for row in left + right for piece in row]
+    if sum(_is_figure(piece.text) for piece in pieces) > len(pieces) / 5:
+        return False
+    # With three columns, only the two beside this gutter are judged here.
+    return _flows([_whole(row, -1) for row in left]) and _flows([_whole(row, 0) for row in right])
+
+
+def _whole(row: Row, index: int) -> Piece:
+    """One end of a row, or all of it if wide spaces have cut a justified line into words."""
+    if _is_long(row[index].text):
+        return row[index]
+    return Piece(rows.line(row), row[0].start, row[-1].right - row[0].left, row[0].height, 0)
+
+
+def _flows(lines: list[Piece]) -> bool:
+    """Prose fills its lines, and its sentences run on from one to the next."""
+    width = sorted(line.length for line in lines)[len(lines) * 3 // 4]
+    running_on = [
+        after.text
+        for before, after in pairwise(lines)
+        if _is_long(before.text) and before.length > 0.7 * width and before.text[-1] not in ".!?。"
+    ]
+    uncapitalised = sum(text[0].isalpha() and not text[0].isupper() for text in running_on)
+    has_sentences = any(PUNCTUATION.search(line.text) for line in lines) or len(lines) > 5
+    breaks = len(lines) - 1
+    return has_sentences and len(running_on) >= breaks * 0.4 and uncapitalised >= breaks / 4
+
+
+def _is_long(text: str) -> bool:
+    return sum(map(str.isalpha, text)) >= SHORTEST_LINE
+
+
+def _is_figure(text: str) -> bool:
+    return sum(map(str.isdigit, text)) >= max(sum(map(str.isalpha, text)) - 2, 1)
