@@ -48,6 +48,22 @@ def test_studios_server_runs_it(project):
     assert [each["type"] for each in state["messages"]] == ["human", "ai", "tool", "ai"]
 
 
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("AGENT_MODEL", "nobody:nothing"),
+        ("AGENT_DATABASE_URL", "mysql://me:secret@localhost/shop"),
+        ("AGENT_DATABASE_URL", "sqlite:///agent"),
+    ],
+)
+def test_a_bad_setting_gets_one_line(project, name, value):
+    os.environ[name] = value
+    command = [sys.executable, "-m", "agent", "serve"]
+    done = subprocess.run(command, cwd=project, capture_output=True, text=True, timeout=60)
+    assert done.returncode == 1 and len(done.stderr.splitlines()) == 1
+    assert name in done.stderr and "secret" not in done.stderr
+
+
 def test_it_stands_alone_with_the_courses_replay_and_versions(project):
     for source in (files.PACKAGE / "replay").glob("*.py"):
         assert (project / "replay" / source.name).read_bytes() == source.read_bytes()

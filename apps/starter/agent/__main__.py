@@ -11,6 +11,7 @@ from dotenv import load_dotenv
 from pydantic import ValidationError
 
 from agent import accounts, storage
+from agent.model import open_model
 from agent.settings import Settings
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -21,10 +22,11 @@ def for_user(action: Callable[[storage.Storage, str], Awaitable[Any]], user: str
         async with storage.connect(Settings().database_url) as kept:
             return await action(kept, user)
 
-    with asyncio.Runner(
-        loop_factory=asyncio.SelectorEventLoop
-    ) as runner:  # For psycopg on Windows.
-        return runner.run(run())
+    try:
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # As psycopg needs.
+            return runner.run(run())
+    except Exception as error:  # Its message may quote the password.
+        sys.exit(f"The database cannot be used ({type(error).__name__}). Check AGENT_DATABASE_URL.")
 
 
 @cli.command()
@@ -35,6 +37,14 @@ def serve(
     link_for: Annotated[str, typer.Option(help="Print a link that signs this user in.")] = "",
 ) -> None:
     """Serve the API and the chat page."""
+    for_user(accounts.owner_of, "")  # A bad setting is reported here, and not by every worker.
+    try:
+        with open_model(Settings().model):
+            pass
+    except Exception as error:
+        sys.exit(
+            f"AGENT_MODEL cannot be used ({type(error).__name__}). Check its name and its key."
+        )
     if link_for:
         print(f"Open http://{host}:{port}/#key={for_user(accounts.issue, link_for)}", flush=True)
     options: dict[str, Any] = {"factory": True, "loop": "asyncio:SelectorEventLoop"}

@@ -56,7 +56,7 @@ function showApproval(approval) {
       if (inputs.every((input) => input.value === shown(args[input.name]))) return { type: "approve" };
       return { type: "edit", args: Object.fromEntries(inputs.map((i) => [i.name, typed(i)])) };
     });
-    const legend = make("legend", {}, ...(approval.actions.length > 1 ? [wanted] : []), `Run ${name}?`);
+    const legend = make("legend", {}, ...(approval.actions.length > 1 ? [wanted] : []), `Run ${name}? You may edit it first.`);
     return make("fieldset", {}, legend, ...inputs.map((i) => make("label", {}, `${i.name} `, i)));
   });
   const answer = (read) => () => attempt(() => {
