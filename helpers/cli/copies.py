@@ -43,13 +43,16 @@ def restore(name: str) -> None:
             raise CourseError(f"git has no original of {lesson} here. Clone the course again.")
         parts += originals.names_in(folder, commit, exercises)
         data, read = (
-            originals.names_in(folder, commit, "data"),
+            originals.names_in(folder, commit, "data", "apps"),
             partial(originals.read, folder, commit),
         )
     else:
         parts += _files_of(original, exercises)
-        data, read = [*_files_of(original, "data")], partial(_read, original)
-    # A newer lesson may read a document that an older copy lacks.
+        data, read = (
+            [*_files_of(original, "data"), *_files_of(original, "apps")],
+            partial(_read, original),
+        )
+    # A newer lesson may use a document or an app that an older copy lacks.
     for part in [*parts, *(name for name in data if not (folder / name).exists())]:
         _put_back(folder, part, read(part))
     print(f"{lesson} is as new. If it is open, choose File → Reload Notebook from Disk.")

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from helpers.config import files
 
+LIST = "data/originals.json"
+
 
 def note(notebook: Path) -> None:
     if notebook.stem in files.LESSONS:
@@ -27,12 +29,16 @@ def commit_of(notebook: Path) -> str | None:
     asked = "".join(f"{commit}:./{notebook.name}\n" for commit in commits).encode()
     found = _git(notebook.parent, "cat-file", "--batch-check=%(objectname)", stdin=asked)
     versions = zip(commits, found.decode().splitlines(), strict=True)
-    wanted = _ids(notebook).get(notebook.stem)
+    # The list as it was cloned, since the owner's own `course record` changes it too.
+    cloned = _git(notebook.parent, "merge-base", "HEAD", "origin/HEAD").decode().strip()
+    lists = (read(notebook.parent.parent, each, LIST) for each in (cloned or "HEAD", "HEAD"))
+    wanted = json.loads(next(filter(None, lists), "{}")).get(notebook.stem)
     return next((commit for commit, version in versions if version == wanted), None)
 
 
-def names_in(clone: Path, commit: str, folder: str) -> list[str]:
-    return _git(clone, "ls-tree", "-rz", "--name-only", commit, folder).decode().split("\0")[:-1]
+def names_in(clone: Path, commit: str, *folders: str) -> list[str]:
+    listing = _git(clone, "ls-tree", "-rz", "--name-only", commit, *folders)
+    return listing.decode().split("\0")[:-1]
 
 
 def read(folder: Path, commit: str, name: str) -> bytes:
@@ -41,7 +47,7 @@ def read(folder: Path, commit: str, name: str) -> bytes:
 
 
 def _list(notebook: Path) -> Path:
-    return notebook.parent.parent / "data/originals.json"
+    return notebook.parent.parent / LIST
 
 
 def _ids(notebook: Path) -> dict[str, str]:
