@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL.Image import Image
 
-from helpers.documents import kinds, limits
+from helpers.documents import images, limits  # noqa: F401  # images teaches Pillow HEIC.
 from helpers.documents.limits import DocumentError, check_bytes
 from helpers.documents.page import UNREAD, Page, Reading
 
@@ -20,12 +20,16 @@ def read_document(path: str | os.PathLike[str], *, partial: bool = False) -> lis
     An unreadable page is an error, unless `partial` asks for the rest with that page marked.
     """
     with _reading(path) as file:
+        from helpers.documents import kinds
+
         return _numbered(kinds.readings(file), partial)
 
 
 def page_images(path: str | os.PathLike[str]) -> Iterator[Image]:
     """Each page of a PDF or a picture, upright, in RGB and of about four megapixels at most."""
     with _reading(path) as file:
+        from helpers.documents import kinds
+
         yield from kinds.pictures(file)
 
 

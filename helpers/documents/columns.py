@@ -26,15 +26,16 @@ def split(page: list[Row]) -> list[list[Row]]:
 
 def _first_columns(page: list[Row]) -> tuple[int, int, list[Row], list[Row]] | None:
     found = []
-    for gutter in _gutters(page):
-        for start, stop in _runs(page, gutter):
+    for gutter in sorted(_gutters(page)):
+        for run in _runs(page, gutter):
+            start, stop = _trimmed(page, *run)
             pieces = [piece for row in page[start:stop] for piece in row]
             left = rows.group([piece for piece in pieces if piece.left < gutter])
             right = rows.group([piece for piece in pieces if piece.left >= gutter])
             if _are_prose(left, right):
                 found.append((start, stop, left, right))
                 break
-    return min(found, key=lambda run: (run[0], -run[1]), default=None)
+    return min(found, key=lambda run: run[0], default=None)
 
 
 def _gutters(page: list[Row]) -> list[float]:
@@ -58,6 +59,21 @@ def _runs(page: list[Row], gutter: float) -> Iterator[tuple[int, int]]:
             yield start, index
             start = index
     yield start, len(page)
+
+
+def _trimmed(page: list[Row], start: int, stop: int) -> tuple[int, int]:
+    """A centred title or a page number may miss the gutter, but begins where no column does."""
+
+    def is_stray(row: Row) -> bool:
+        others = (piece for other in page[start:stop] if other is not row for piece in other)
+        edges = (piece.left for piece in others if _is_long(piece.text))
+        return len(row) == 1 and all(abs(row[0].left - x) > 2 * row[0].height for x in edges)
+
+    while start < stop and is_stray(page[start]):
+        start += 1
+    while start < stop and is_stray(page[stop - 1]):
+        stop -= 1
+    return start, stop
 
 
 def _bridges(row: Row, gutter: float) -> bool:

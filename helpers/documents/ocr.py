@@ -18,6 +18,7 @@ SURELY_UPRIGHT = 0.97
 SURE_LINE = 0.95
 MIN_SURE_SHARE = 0.25  # With this much read well, the rest is marked line by line.
 WIDEST_LETTER = 1.5  # As a multiple of a line's height.
+PADDING = 0.3  # Likewise.
 SHORTEST_SIDE = 736  # The detector enlarges anything narrower, which for a strip takes gigabytes.
 REMEMBERED_PAGES = 64
 LOST = f"OCR could not read some letters, accents or symbols, which are marked {UNREAD}"
@@ -119,8 +120,10 @@ def _recognise(image: Image.Image, second: Any) -> Scan:
         if score >= SURE_LINE and UNREAD not in text and sum(map(str.isalpha, text)) > 2:
             whole += covered
         if text:
-            start = top_left + down / 2
-            pieces.append(Piece(text, start, abs(along), abs(down), cmath.phase(along)))
+            # The detector pads its boxes, which would close the gaps between cells and columns.
+            margin = along / abs(along) * min(PADDING * abs(down), abs(along) / 4)
+            start, span = top_left + down / 2 + margin, abs(along - 2 * margin)
+            pieces.append(Piece(text, start, span, abs(down), cmath.phase(along)))
     return Scan(pieces, sure / total, whole / total, lean > total / 3)
 
 

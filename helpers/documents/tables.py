@@ -10,7 +10,8 @@ from helpers.documents.rows import Row
 CELL_GAP = 0.9  # As a multiple of a line's height.
 TOTAL = re.compile(
     r"total|totaal|\bsum|\bdue\b|\bpay|\btax|\bvat\b|gesamt|betrag|montant|importe|razem|celkem"
-    r"|toplam|итого|tổng|[合小][計计]|합계",
+    r"|shipping|delivery|postage|discount|\bnet|zwischensumme|versand|rabatt|remise|descuento"
+    r"|imponi?ble|imponibile|toplam|итого|tổng|[合小][計计]|합계",
     re.IGNORECASE,
 )
 
@@ -55,7 +56,8 @@ def _start_of_totals(table: list[list[str]]) -> int:
         start -= 1
     if any(row[0] and not row[-1] and any(row[1:]) for row in table[:start]):
         return len(table)  # As with debits and credits: the column says what an amount means.
-    return start if any(TOTAL.search(" ".join(row)) for row in table[start:]) else len(table)
+    totals = (index for index in range(start, len(table)) if TOTAL.search(" ".join(table[index])))
+    return next(totals, len(table))
 
 
 def _is_label_and_amount(row: list[str]) -> bool:

@@ -1,0 +1,253 @@
+"""What a PDF shows must reach the text, in the order in which a person reads it."""
+
+import textwrap
+
+import pypdfium2
+import pytest
+from matplotlib.font_manager import findfont
+from PIL import Image, ImageDraw, ImageFont
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+from helpers.documents import UNREAD, DocumentError, Page, ocr, page_images, read_document
+
+PROSE = [
+    "The ferry leaves the north pier at dawn, and calls at each of the islands before it turns "
+    "for home with the post and whatever the farmers have to sell.",
+    "Passengers who bring a bicycle should come early, since there is room for only 12 of them "
+    "on the deck and the crew will not wait for anyone who is late.",
+    "In winter the crossing is often rough, so the captain may choose to stay in the harbour "
+    "until the wind has dropped and the sea is calm once more.",
+]
+
+
+@pytest.fixture
+def pdf(tmp_path):
+    def write(*painters):
+        canvas = Canvas(str(tmp_path / "a.pdf"), pagesize=(600, 400))
+        for paint in painters:
+            paint(canvas)
+            canvas.showPage()
+        canvas.save()
+        return tmp_path / "a.pdf"
+
+    return write
+
+
+def lines(path):
+    (page,) = read_document(path)
+    assert not page.problem
+    return page.text.splitlines()
+
+
+def slip(text):
+    image = Image.new("L", (500, 160), "white")
+    font = ImageFont.truetype(findfont("DejaVu Sans"), 34)
+    ImageDraw.Draw(image).text((20, 25), text, font=font, spacing=25)
+    return ImageReader(image)
+
+
+def letter(canvas):
+    for number, line in enumerate(textwrap.wrap(" ".join(PROSE), 90)):
+        canvas.drawString(20, 380 - 14 * number, line)
+    canvas.drawString(20, 20, "Yours, Ann")
+
+
+@pytest.mark.parametrize("in_a_form", [False, True])
+def test_a_scan_pasted_among_text_is_read_in_its_place(pdf, in_a_form):
+    def paint(canvas):
+        letter(canvas)
+        canvas.translate(200, 100)
+        if in_a_form:
+            canvas.beginForm("slip")
+        canvas.drawImage(slip("Fare 18.40\nBicycle 3.00"), 0, 0, 150, 48)
+        if in_a_form:
+            canvas.endForm()
+            canvas.doForm("slip")
+
+    assert lines(pdf(paint))[-3:] == ["Fare 18.40", "Bicycle 3.00", "Yours, Ann"]
+
+
+def test_a_pasted_scan_that_cannot_be_read_is_marked(pdf):
+    def paint(canvas):
+        letter(canvas)
+        canvas.drawImage(slip("Список покупок на день\nЗелёные яблоки и хлеб"), 20, 100, 250, 80)
+
+    (page,) = read_document(pdf(paint))
+    assert page.text.endswith(f"{UNREAD}\nYours, Ann") and UNREAD in page.problem
+
+
+def test_the_other_pages_can_be_had_when_one_is_unreadable(pdf):
+    def cover(canvas):
+        canvas.drawImage(slip("Список покупок на день\nЗелёные яблоки и хлеб"), 0, 0, 200, 64)
+        canvas.setPageSize((200, 64))
+
+    path = pdf(cover, lambda canvas: canvas.drawString(20, 20, "Chapter one"))
+    with pytest.raises(DocumentError, match="page 1 is unreadable"):
+        read_document(path)
+    first, second = read_document(path, partial=True)
+    assert first.text == "[unreadable page]" and "confidence" in first.problem
+    assert second == Page(2, "Chapter one")
+    with pytest.raises(DocumentError, match="page 1 is unreadable"):
+        read_document(pdf(cover, lambda canvas: None), partial=True)
+
+
+def test_a_forms_values_stand_beside_their_labels(pdf):
+    def paint(canvas):
+        form = canvas.acroForm
+        canvas.drawString(20, 350, "Name: ____________ Town: ____________")
+        form.textfield(name="name", value="Zoë", x=60, y=345, width=70, height=18)
+        form.textfield(name="town", value="Ely", x=185, y=345, width=70, height=18)
+        for y, label in [(320, "Return"), (290, "Dog"), (260, "Class"), (230, "Note")]:
+            canvas.drawString(20, y, label)
+        form.checkbox(name="return", checked=True, x=90, y=315, size=16)
+        form.checkbox(name="dog", checked=False, x=90, y=285, size=16)
+        form.choice(
+            name="class",
+            value="2",
+            options=[("First", "1"), ("Second", "2")],
+            x=90,
+            y=255,
+            height=18,
+        )
+        form.textfield(name="secret", value="internal", x=20, y=100, annotationFlags="hidden")
+        canvas.freeTextAnnotation("By the window", "/Helv 12 Tf", Rect=(90, 225, 200, 243))
+
+    assert lines(pdf(paint)) == [
+        "Name: ____________ Zoë Town: ____________ Ely",
+        "Return [x]",
+        "Dog [ ]",
+        "Class Second",
+        "Note By the window",
+    ]
+
+
+def test_a_forms_values_survive_merging_and_are_in_its_picture(pdf, tmp_path):
+    def paint(canvas):
+        canvas.acroForm.textfield(name="sum", value="18.40", x=90, y=345, height=18)
+
+    assert next(page_images(pdf(paint))).convert("L").getextrema()[0] < 100
+
+    def labelled(canvas):
+        canvas.drawString(20, 350, "Fare")
+        paint(canvas)
+
+    with pypdfium2.PdfDocument(pdf(labelled)) as source, pypdfium2.PdfDocument.new() as merged:
+        merged.import_pages(source)
+        merged.save(tmp_path / "merged.pdf")
+    assert lines(tmp_path / "merged.pdf") == ["Fare 18.40"]
+
+
+def write_objects(path, *objects):
+    numbered = "".join(f"{n} 0 obj\n{body}\nendobj\n" for n, body in enumerate(objects, 1))
+    path.write_text(f"%PDF-1.7\n{numbered}trailer<</Root 1 0 R>>\n%%EOF", encoding="ascii")
+    return path
+
+
+def stream(body):
+    return f"<</Length {len(body)}>>stream\n{body}\nendstream"
+
+
+def mismapped(path, first):
+    """A heading in a sound font, and two lines in one whose map sends "!" to `first`."""
+    return write_objects(
+        path,
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 220 90]/Contents 4 0 R/Resources<</Font<<"
+        "/A<</Type/Font/Subtype/Type1/BaseFont/Times-Roman>>"
+        "/B<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 5 0 R>>>>>>>>",
+        stream(
+            "BT 20 TL 10 65 Td /A 12 Tf (Ferry) Tj /B 12 Tf "
+            "(The single fare is 18.40) ' (and dogs travel for nothing) ' ET"
+        ),
+        stream(f"begincmap 1 beginbfrange <21> <7A> <{first}> endbfrange endcmap"),
+    )
+
+
+@pytest.mark.parametrize("first", ["E100", "0024", "0410", "4E00"])
+def test_text_with_a_wrong_font_map_is_read_from_its_look(tmp_path, first):
+    expected = ["Ferry", "The single fare is 18.40", "and dogs travel for nothing"]
+    assert lines(mismapped(tmp_path / "a.pdf", first)) == expected
+
+
+def test_a_wrong_font_map_that_ocr_cannot_mend_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(ocr, "scan", lambda image: ocr.Scan([]))
+    with pytest.raises(DocumentError, match="font maps the text to the wrong characters"):
+        read_document(mismapped(tmp_path / "a.pdf", "E100"))
+
+
+def test_a_dynamic_form_is_refused(tmp_path):
+    path = write_objects(
+        tmp_path / "a.pdf",
+        "<</Type/Catalog/Pages 2 0 R/NeedsRendering true/AcroForm<</XFA 4 0 R/Fields[]>>>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 90]>>",
+        stream("<xdp/>"),
+    )
+    with pytest.raises(DocumentError, match="XFA form"):
+        read_document(path)
+
+
+@pytest.mark.parametrize(("count", "drop"), [(2, 0), (2, 6), (3, 0)])
+def test_columns_of_prose_are_read_one_after_another(pdf, count, drop):
+    title = "A short guide to the ferry for all those who are visiting the islands this year"
+    columns = [textwrap.wrap(text, 32) for text in PROSE[:count]]
+
+    def paint(canvas):
+        canvas.drawString(20, 370, title)
+        for row in range(6):  # Drawn across the page, so the order of drawing is no help.
+            for number, column in enumerate(columns):
+                if row < len(column):
+                    canvas.drawString(
+                        20 + 190 * number, 350 - 14 * row - drop * number, column[row]
+                    )
+        canvas.drawString(20, 260, "Single fare")
+        canvas.drawString(210, 260, "18.40")
+
+    assert lines(pdf(paint)) == [title, *sum(columns, []), "Single fare 18.40"]
+
+
+def grid(rows):
+    def paint(canvas):
+        for number, row in enumerate(rows):
+            for column, cell in enumerate(row):
+                draw = canvas.drawRightString if cell[:1].isdigit() else canvas.drawString
+                x = 20 + column * 560 / len(row) + 30 * cell[:1].isdigit()
+                draw(x, 350 - 16 * number, cell)
+
+    return paint
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("mending the roof of the boat shed,", "940.00")] * 4,
+        [("Harbour Chandlers Limited", "The Island Ferry Company")] * 4,
+        [("Cancelling a booking", "Free until the day before.")] * 4,
+        [("rope for the mooring, tarred", "sent by the morning boat, paid", "9.00")] * 4,
+        [("Item", "Qty", "Price"), ("Rope", "2", "9.00"), ("Tax", "", "1"), ("Total", "", "10")],
+    ],
+    ids=["amounts", "addresses", "terms", "long cells", "totals"],
+)
+def test_a_tables_rows_stay_whole(pdf, rows):
+    assert lines(pdf(grid(rows))) == [" ".join(filter(None, row)) for row in rows]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Date | Item | Out | In\nMay | Rent | 940 |\nJune | Wages | | 787",
+        "Name | Mon | Tue\nAnn | 3 | 4\nBob | | 5",
+        "| Mon | Tue\nAnn | 3 | 4\nBob | 6 | 5",
+    ],
+)
+def test_a_blank_cell_keeps_its_place(pdf, table):
+    rows = [[cell.strip() for cell in line.split("|")] for line in table.splitlines()]
+    assert lines(pdf(grid(rows))) == table.splitlines()
+
+
+def test_a_pdf_may_follow_a_servers_stray_lines(pdf):
+    path = pdf(lambda canvas: canvas.drawString(20, 20, "Ferry"))
+    path.write_bytes(b"Warning: no cookie\n" + path.read_bytes())
+    assert lines(path) == ["Ferry"]
