@@ -26,8 +26,9 @@ def split(page: list[Row]) -> list[list[Row]]:
 
 def _first_columns(page: list[Row]) -> tuple[int, int, list[Row], list[Row]] | None:
     found = []
-    for gutter in sorted(_gutters(page)):
-        for run in _runs(page, gutter):
+    gutters = sorted(_gutters(page))
+    for gutter in gutters:
+        for run in _runs(page, gutter, gutters):
             start, stop = _trimmed(page, *run)
             pieces = [piece for row in page[start:stop] for piece in row]
             left = rows.group([piece for piece in pieces if piece.left < gutter])
@@ -48,11 +49,11 @@ def _gutters(page: list[Row]) -> list[float]:
     return [(place - 0.5) * step for place, _ in starts.most_common(MOST_GUTTERS)]
 
 
-def _runs(page: list[Row], gutter: float) -> Iterator[tuple[int, int]]:
+def _runs(page: list[Row], gutter: float, gutters: list[float]) -> Iterator[tuple[int, int]]:
     """Stretches of rows that the gutter runs down without a break."""
     start = 0
     for index, row in enumerate(page):
-        if _bridges(row, gutter):
+        if _bridges(row, gutter, gutters):
             yield start, index
             start = index + 1
         elif index > start and rows.far_apart(page[index - 1], row):
@@ -76,7 +77,7 @@ def _trimmed(page: list[Row], start: int, stop: int) -> tuple[int, int]:
     return start, stop
 
 
-def _bridges(row: Row, gutter: float) -> bool:
+def _bridges(row: Row, gutter: float, gutters: list[float]) -> bool:
     """Whether a row crosses the gutter, or is a label on one side with its value on the other."""
     if any(piece.left < gutter < piece.right for piece in row):
         return True
@@ -84,7 +85,8 @@ def _bridges(row: Row, gutter: float) -> bool:
     values = [piece for piece in row if piece.left >= gutter]
     if not label or not values or _is_long(value := rows.line(values)):
         return False
-    is_indented = values[0].left - gutter > 4 * values[0].height
+    nearest = max(other for other in gutters if other <= values[0].left)
+    is_indented = values[0].left - nearest > 4 * values[0].height
     return label.endswith(":") or is_indented or _is_figure(value) and not value.endswith(".")
 
 
@@ -100,14 +102,14 @@ def _are_prose(left: list[Row], right: list[Row]) -> bool:
 
 def _whole(row: Row, index: int) -> Piece:
     """One end of a row, or all of it if wide spaces have cut a justified line into words."""
-    if _is_long(row[index].text):
+    if _is_long(row[index].text) and len(row[index].text.split()) > 2:
         return row[index]
     return Piece(rows.line(row), row[0].start, row[-1].right - row[0].left, row[0].height, 0)
 
 
 def _flows(lines: list[Piece]) -> bool:
     """Prose fills its lines, and its sentences run on from one to the next."""
-    width = sorted(line.length for line in lines)[len(lines) * 3 // 4]
+    width = median(line.length for line in lines)
     running_on = [
         after.text
         for before, after in pairwise(lines)

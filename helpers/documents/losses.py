@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy
 
+from helpers.documents import ink
 from helpers.documents.page import UNREAD
 
 DOUBTFUL = 0.8
 HOPELESS = 0.6
 BLOT = 1.3  # A box no longer than this many times its height holds a speck or a logo.
+THIN = "iljI1íìîïı"  # Their ink is too narrow to be found.
 SURE_SIGN = 0.9
 SIGN = re.compile(r"(?<!\w)[$BPW](?=\d)")  # What the engine makes of ฿, ₱ and ₩.
 VIETNAMESE = re.compile(r"[ơưƠƯẠồ]|[đĐ][ăâêôàáã]")
@@ -20,19 +22,30 @@ TAKES_A_SECOND_ACCENT = re.compile("[ăâêôơư]", re.IGNORECASE)
 def marked(text: str, score: float, letters: Any, picture: numpy.ndarray) -> str:
     """The line, with a mark wherever its picture has ink that no letter accounts for."""
     height, width = picture.shape[:2]
+    shapes = ink.letters(picture)
     if not text.strip() or score < HOPELESS:
-        return UNREAD if width > BLOT * height else ""
-    step = width / letters.line_txt_len
+        whole = sum(0 < left < width - shape.shape[1] for left, shape in shapes)
+        return UNREAD if width > 3 * height or width > BLOT * height and whole else ""
     indices = [index for index, letter in enumerate(text) if not letter.isspace()]
-    places = (numpy.concatenate(letters.word_cols) + 0.5) * step
+    places = letter_places(letters, width)
     reach = numpy.array([_reach(text[index]) * height for index in indices])
     result = [*text, ""]
     lost = set()
-    for left, shape in _shapes(picture):
+    # After a wide space the engine may place a letter beside its ink, which is then not lost.
+    astray = [
+        place
+        for place, index in zip(places, indices, strict=True)
+        if text[index].isalnum()
+        and text[index] not in THIN
+        and not any(left - 1 <= place <= left + shape.shape[1] + 1 for left, shape in shapes)
+    ]
+    for left, shape in shapes:
         right = left + shape.shape[1]
         slack = max(0.0, 0.2 * height - shape.shape[1] / 2)  # A thin letter is easily missed.
         (near,) = numpy.nonzero((places > left - reach - slack) & (places < right + reach + slack))
         if not len(near):
+            if any(left - height / 3 < place < right + height / 3 for place in astray):
+                continue
             after = int(numpy.searchsorted(places, left))
             ends_word = after == len(places) or (
                 after > 0 and left - places[after - 1] < places[after] - right
@@ -47,6 +60,11 @@ def marked(text: str, score: float, letters: Any, picture: numpy.ndarray) -> str
         result[index] = UNREAD + result[index]
     line = "".join(result).strip()
     return f"{line} {UNREAD}" if score < DOUBTFUL and not lost else line
+
+
+def letter_places(letters: Any, width: int) -> numpy.ndarray:
+    """How far along the line's picture the engine saw each letter."""
+    return (numpy.concatenate(letters.word_cols) + 0.5) * width / letters.line_txt_len
 
 
 def with_vietnamese_marked(lines: list[str]) -> list[str]:
@@ -65,27 +83,6 @@ def _reach(letter: str) -> float:
     if is_wide or letter in "%‰½¼¾№™«»":
         return 0.45
     return 0.25 if letter in "mwMW@" else 0.06
-
-
-def _shapes(picture: numpy.ndarray) -> list[tuple[int, numpy.ndarray]]:
-    """Each letter-sized patch of ink, with its left edge."""
-    import cv2
-
-    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-    ink = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
-    if numpy.concatenate([ink[0], ink[-1], ink[:, 0], ink[:, -1]]).mean() > 0.5:
-        ink = 1 - ink  # Pale on dark.
-    ink[ink.mean(axis=1) > 0.9] = 0  # An underline would join the letters.
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(ink)
-    shapes = []
-    for label, (left, top, width, height, area) in enumerate(boxes[1:], start=1):
-        # Bullets and rules are solid, and what belongs to a neighbour runs off the picture.
-        is_solid = area > 0.75 * width * height
-        is_cut = (top == 0 or top + height == len(ink)) and not top < len(ink) / 2 < top + height
-        is_letter_sized = 0.3 * len(ink) < height < len(ink) and width > 0.12 * len(ink)
-        if is_letter_sized and not is_solid and not is_cut:
-            shapes.append((left, labels[top : top + height, left : left + width] == label))
-    return shapes
 
 
 def _is_won(text: str, index: int, shape: numpy.ndarray) -> bool:

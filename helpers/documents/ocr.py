@@ -1,6 +1,5 @@
 """The text in a picture, whichever way up it is."""
 
-import cmath
 import hashlib
 import re
 from dataclasses import dataclass, replace
@@ -9,7 +8,8 @@ from typing import Any
 import numpy
 from PIL import Image
 
-from helpers.documents import engine, layout, losses
+from helpers.documents import engine, layout, losses, ocr_lines
+from helpers.documents.ocr_lines import Line
 from helpers.documents.page import UNREAD, Reading, unreadable
 from helpers.documents.rows import Piece
 
@@ -18,7 +18,6 @@ SURELY_UPRIGHT = 0.97
 SURE_LINE = 0.95
 MIN_SURE_SHARE = 0.25  # With this much read well, the rest is marked line by line.
 WIDEST_LETTER = 1.5  # As a multiple of a line's height.
-PADDING = 0.3  # Likewise.
 SHORTEST_SIDE = 736  # The detector enlarges anything narrower, which for a strip takes gigabytes.
 REMEMBERED_PAGES = 64
 LOST = f"OCR could not read some letters, accents or symbols, which are marked {UNREAD}"
@@ -72,8 +71,8 @@ def scan(image: Image.Image) -> Scan:
 def sure_line(image: Image.Image) -> str:
     """The text in a picture of one level line; nothing if there is any doubt of it."""
     with engine.lock:
-        ((text, score),) = _lines(engine.usual().recognize_txt([numpy.asarray(image)]))
-    return text if score >= SURE_LINE and UNREAD not in text else ""
+        (line,) = ocr_lines.read(engine.usual().recognize_txt([numpy.asarray(image)]))
+    return line.text if line.score >= SURE_LINE and UNREAD not in line.text else ""
 
 
 def _upright(image: Image.Image, second: Any) -> Scan:
@@ -105,50 +104,43 @@ def _recognise(image: Image.Image, second: Any) -> Scan:
         found, _, result, crops = usual.run_ocr_steps(*usual.preprocess_img(usual.load_img(padded)))
         if found.boxes is None:
             return Scan([])
-        lines = _lines(result)
+        lines = ocr_lines.read(result)
         if second:
             lines = _with_korean(lines, crops, second)
-    texts = losses.with_vietnamese_marked([text for text, _ in lines])
+    texts = losses.with_vietnamese_marked([line.text for line in lines])
     pieces, sure, whole, total, lean = [], 0.0, 0.0, 0.0, 0.0
-    for box, text, (_, score) in zip(found.boxes, texts, lines, strict=True):
+    for box, text, line in zip(found.boxes, texts, lines, strict=True):
         top_left, top_right, _, bottom_left = (complex(*corner) for corner in box)
         along, down = top_right - top_left, bottom_left - top_left
         thickness, length = sorted([abs(along), abs(down)])
         letters = text.replace(UNREAD, "").strip()
         covered = min(length, WIDEST_LETTER * thickness * len(letters))
-        sure, total, lean = sure + score * covered, total + length, lean + abs(down) - abs(along)
-        if score >= SURE_LINE and UNREAD not in text and sum(map(str.isalpha, text)) > 2:
+        sure, total, lean = (
+            sure + line.score * covered,
+            total + length,
+            lean + abs(down) - abs(along),
+        )
+        if line.score >= SURE_LINE and UNREAD not in text and sum(map(str.isalpha, text)) > 2:
             whole += covered
-        if text:
-            # The detector pads its boxes, which would close the gaps between cells and columns.
-            margin = along / abs(along) * min(PADDING * abs(down), abs(along) / 4)
-            start, span = top_left + down / 2 + margin, abs(along - 2 * margin)
-            pieces.append(Piece(text, start, span, abs(down), cmath.phase(along)))
+        pieces += replace(line, text=text).pieces(top_left + down / 2, along, abs(down))
     return Scan(pieces, sure / total, whole / total, lean > total / 3)
 
 
-def _lines(result: Any) -> list[tuple[str, float]]:
-    found = zip(result.txts, result.scores, result.word_results, result.imgs, strict=True)
-    return [(losses.marked(text, score, *rest), score) for text, score, *rest in found]
-
-
-def _with_korean(
-    lines: list[tuple[str, float]], crops: list[numpy.ndarray], second: Any
-) -> list[tuple[str, float]]:
+def _with_korean(lines: list[Line], crops: list[numpy.ndarray], second: Any) -> list[Line]:
     """Doubtful lines are read again, and the new reading is kept if it is sure and has Hangul."""
     doubtful = [
         index
-        for index, (text, score) in enumerate(lines)
-        if score < SURE_LINE or UNREAD in text or re.search("[\u3040-\u9fff]", text)
+        for index, line in enumerate(lines)
+        if line.score < SURE_LINE or UNREAD in line.text or re.search("[\u3040-\u9fff]", line.text)
     ]
     if not doubtful:
         return lines
-    again = _lines(second.recognize_txt([crops[index] for index in doubtful]))
+    again = ocr_lines.read(second.recognize_txt([crops[index] for index in doubtful]))
     better = {
-        index: (text, score)
-        for index, (text, score) in zip(doubtful, again, strict=True)
-        if score >= MIN_CONFIDENCE
-        and re.search("[가-힣]", text)
-        and (UNREAD in lines[index][0] or score > lines[index][1])
+        index: line
+        for index, line in zip(doubtful, again, strict=True)
+        if line.score >= MIN_CONFIDENCE
+        and re.search("[가-힣]", line.text)
+        and (UNREAD in lines[index].text or line.score > lines[index].score)
     }
     return [better.get(index, line) for index, line in enumerate(lines)]

@@ -6,8 +6,10 @@ import pypdfium2
 import pytest
 from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont
+from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Paragraph
 
 from helpers.documents import UNREAD, DocumentError, Page, ocr, page_images, read_document
 
@@ -206,6 +208,18 @@ def test_columns_of_prose_are_read_one_after_another(pdf, count, drop):
         canvas.drawString(210, 260, "18.40")
 
     assert lines(pdf(paint)) == [title, *sum(columns, []), "Single fare 18.40"]
+
+
+def test_scanned_columns_with_a_narrow_gutter(pdf, tmp_path):
+    def paint(canvas):
+        canvas.setPageSize((330, 90))
+        for number, text in enumerate(PROSE[:2]):
+            paragraph = Paragraph(text, ParagraphStyle("justified", alignment=4))
+            paragraph.drawOn(canvas, 10 + 162 * number, 80 - paragraph.wrap(150, 80)[1])
+
+    with pypdfium2.PdfDocument(pdf(paint)) as document:
+        document[0].render(scale=2.3).to_pil().save(tmp_path / "scan.png")
+    assert " ".join(lines(tmp_path / "scan.png")) == " ".join(PROSE[:2])
 
 
 def grid(rows):
