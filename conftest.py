@@ -17,6 +17,7 @@ FAMILIES = (
     "CHEF_",
     "OPENAI_",
     "ANTHROPIC_",
+    "COMPATIBLE_",
     "GEMINI_",
     "GOOGLE_API_KEY",
     "OLLAMA_",

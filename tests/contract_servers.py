@@ -129,13 +129,37 @@ class OpenAI(ChatCompletions):
         source = "langchain_openai's validate_temperature, and its table of models"
         rule(not reasons or body.get("temperature", 1) == 1, message, source)
         if path == "/v1/responses":
-            text = {"type": "output_text", "text": "From the Responses API.", "annotations": []}
-            output = {"type": "message", "id": "msg_1", "role": "assistant", "content": [text]}
-            return {"id": "resp_1", "created_at": 1, "model": body["model"], "output": [output]}
+            return self.response(body)
         message = "Function tools with reasoning_effort are not supported in /v1/chat/completions."
         refuses = reasons and body["model"] >= "gpt-5.6" and "tools" in body
         rule(not refuses, message, "github.com/BerriAI/litellm/pull/34569")
         return super().answer(path, headers, body)
+
+    def response(self, body):
+        items, source = body["input"], "openai.types.responses.ResponseCreateParams"
+        calls, results = (
+            {item["call_id"] for item in items if item.get("type") == kind}
+            for kind in ("function_call", "function_call_output")
+        )
+        rule(calls == results, "Each function call needs one output", source)
+        theirs = [item for item in items if item.get("role") != "assistant"]
+        texts = [text_of(item.get("content") or item.get("output")) for item in theirs]
+        schema = body.get("text", {}).get("format", {}).get("schema")
+        tools = [tool["name"] for tool in body.get("tools", [])]
+        reply = model.answer(Asked(texts, tools, schema, "tool_choice" in body))
+        text = {"type": "output_text", "text": reply.text, "annotations": []}
+        output = [{"type": "message", "id": "msg_1", "role": "assistant", "content": [text]}]
+        output += [
+            {"type": "function_call", "call_id": _id("call"), "name": n, "arguments": json.dumps(a)}
+            for n, a in reply.calls
+        ]
+        whole = {"id": _id("resp"), "created_at": 1, "model": body["model"], "output": output}
+        whole["status"] = "completed"
+        if not body.get("stream"):
+            return whole
+        at = {"type": "response.output_text.delta", "output_index": 0, "content_index": 0}
+        pieces = [at | {"item_id": "msg_1", "delta": piece} for piece in reply.pieces]
+        return [*pieces, {"type": "response.completed", "response": whole}]
 
 
 class HuggingFace(ChatCompletions):

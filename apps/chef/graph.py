@@ -9,7 +9,6 @@ from typing_extensions import TypedDict
 
 INSTRUCTIONS = "You are a friendly chef. Answer questions about cooking in one or two sentences."
 PROMPT_TOKENS = 4000
-FINISHED = ("stop", "end_turn", "stop_sequence", "eos", "eos_token")
 
 
 class Chat(TypedDict):
@@ -42,9 +41,9 @@ def build(model: BaseChatModel) -> StateGraph:
             reply = await model.ainvoke([SystemMessage(INSTRUCTIONS), *recent])
         except Exception as error:  # In mid-stream, a client lets its transport's errors through.
             raise ModelFailed from error
-        ending = reply.response_metadata.get("finish_reason")
-        ending = ending or reply.response_metadata.get("stop_reason")  # Anthropic's name for it.
-        if not reply.text or str(ending).lower() not in FINISHED:
+        # Some servers repeat the ending, and a stream's pieces are joined.
+        ending = reply.response_metadata.get("normalized_finish_reason", "")
+        if not (reply.text and ending.startswith(("stop", "other"))):
             raise ModelFailed
         answer = Chat(session_id=line["session_id"], sender="bot", content=str(reply.text))
         return {"chats": [line, answer]}

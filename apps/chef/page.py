@@ -1,10 +1,12 @@
 """The chat page. It is the starter's, with a service.js for the chef's routes."""
 
 from pathlib import Path
+from typing import Annotated
 
 from fastapi import APIRouter, Depends
 from fastapi.responses import FileResponse
 from markdown_it import MarkdownIt
+from pydantic import Field
 
 from . import access
 
@@ -26,6 +28,6 @@ for address, file in FILES.items():
 
 
 @router.post("/markdown", dependencies=[Depends(access.admit)])
-def render(texts: list[str]) -> list[str]:
+def render(texts: list[Annotated[str, Field(max_length=100_000)]]) -> list[str]:
     """Each text as HTML that is safe to show."""
     return [markdown.render(text) for text in texts]

@@ -57,6 +57,6 @@ def _build(endpoint: Endpoint, model: str, options: dict[str, Any]) -> "BaseChat
         from langchain_openai import ChatOpenAI
 
         return ChatOpenAI(**options)
-    from langchain_anthropic import ChatAnthropic
+    from helpers.clients.claude import ChatClaude
 
-    return ChatAnthropic(**options)
+    return ChatClaude(**options)

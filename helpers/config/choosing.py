@@ -9,19 +9,27 @@ from helpers.config import environment, providers, settings
 from helpers.config.errors import CourseError
 from helpers.config.frontend import person_is_there
 
+OF_ONE_PROVIDER = ("COURSE_VISION_MODEL", "COURSE_EMBEDDING_MODEL")
+
 
 def choose_provider(
     provider: str, *, model: str = "", base_url: str = "", new_key: bool = False
 ) -> None:
     """Keep this choice in .env, for every lesson. A missing key is asked for, and never shown.
 
-    With `new_key` it is asked for in any case: to replace one, or for a `compatible` server.
+    With `new_key` it is asked for in any case, to replace the old one.
     """
     choice = {"COURSE_PROVIDER": provider, "COURSE_MODEL": model, "COURSE_BASE_URL": base_url}
     values = dict(settings.load().values)
     provider = choice["COURSE_PROVIDER"] = settings.Settings(choice).provider
     key_name = providers.KEY_NAMES.get(provider)
-    wants_key = new_key or (provider != "compatible" and not values.get(key_name or ""))
+    wants_key = new_key or not values.get(key_name or "")
+    if provider == "compatible":
+        providers.live_endpoint(settings.Settings(choice))  # Before any key is asked for.
+        wants_key |= base_url != values.get("COURSE_BASE_URL")  # A key is for one server.
+    if provider != values.get("COURSE_PROVIDER", "").lower():
+        outdated = [*OF_ONE_PROVIDER, *["COURSE_SEARCH"] * (provider == "recorded")]
+        choice |= {name: "" for name in outdated if values.get(name, "local") != "local"}
     environment.restore()
     for name in [*choice, *([key_name] if key_name and wants_key else [])]:
         if os.environ.get(name, "").strip() not in ("", choice.get(name)):
@@ -32,7 +40,9 @@ def choose_provider(
     if key_name and wants_key:
         if not person_is_there():
             raise CourseError(f"Nobody is here to type {key_name}. Add it to .env.")
-        if not (key := getpass.getpass(f"{key_name}: ").strip()):
+        if_none = providers.NO_KEY if provider == "compatible" else ""
+        prompt = f"{key_name} (just Enter if it needs none): " if if_none else f"{key_name}: "
+        if not (key := getpass.getpass(prompt).strip() or if_none):
             raise CourseError("No key was typed, so nothing has changed.")
         choice[key_name] = key
     if provider != "recorded":

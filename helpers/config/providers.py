@@ -21,7 +21,7 @@ EMBEDDING_MODELS = {
 KEY_NAMES = {
     "openai": "OPENAI_API_KEY",
     "huggingface": "HF_TOKEN",
-    "compatible": "OPENAI_API_KEY",
+    "compatible": "COMPATIBLE_API_KEY",
     "anthropic": "ANTHROPIC_API_KEY",
     "gemini": "GEMINI_API_KEY",
 }
@@ -80,11 +80,13 @@ def live_endpoint(settings: Settings) -> Endpoint:
     if not (url and model):
         raise CourseError(
             "COURSE_PROVIDER=compatible needs both COURSE_BASE_URL (such as "
-            "http://localhost:8000/v1) and COURSE_MODEL. Add them to .env."
+            "http://localhost:8000/v1) and COURSE_MODEL: in .env, or as choose_provider's "
+            "base_url= and model=."
         )
-    key = settings.key("OPENAI_API_KEY", default=NO_KEY)
+    key_name = KEY_NAMES[provider] if settings.get(KEY_NAMES[provider]) else "OPENAI_API_KEY"
+    key = settings.key(key_name, default=NO_KEY)
     start = "Start it, or correct COURSE_BASE_URL."
-    return Endpoint(provider, "your server", url, model, start, "OPENAI_API_KEY", key)
+    return Endpoint(provider, "your server", url, model, start, key_name, key)
 
 
 def _hosted(settings: Settings, url: str, model: str) -> Endpoint:

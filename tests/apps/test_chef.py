@@ -157,12 +157,12 @@ def test_a_worker_recovers_from_a_lock_that_timed_out(tmp_path):
         assert chef.say(1, "Again").status_code == 200 and chef.history(1) == turn("Again")
 
 
-@pytest.mark.parametrize("provider", ["anthropic", "gemini"])
+@pytest.mark.parametrize("provider", ["anthropic", "gemini", "openai gpt-6"])
 @pytest.mark.parametrize("route", ["/chat-input", STREAM])
 def test_other_providers_answer_and_a_bug_of_ours_is_a_logged_500(
     go_live, provider, route, monkeypatch, caplog
 ):
-    go_live(provider)
+    go_live(*provider.split())
     body = {"session_id": 1, "message": "How long do I boil an egg?"}
     with TestClient(app, "http://localhost", client=("127.0.0.1", 1)) as client:
         assert "saucepan" in client.post(route, json=body).text

@@ -60,11 +60,12 @@ def test_openais_other_models_take_tools_and_a_temperature(go_live, model):
 
 @pytest.mark.parametrize(
     ("provider", "model"),
-    [("openai", "gpt-6"), ("openai", "gpt-6-astra"), ("anthropic", "claude-opus-5-5")],
+    [("openai", "gpt-6"), ("openai", "gpt-5-mini"), ("anthropic", "claude-opus-5-5")],
 )
 def test_a_model_that_refuses_a_temperature_is_sent_none(go_live, provider, model):
     server = go_live(provider, model)
-    assert trials.chat() and "temperature" not in server.bodies[0]
+    assert trials.chain() and trials.streaming() and trials.structured()
+    assert not any("temperature" in body for body in server.bodies)
 
 
 @pytest.mark.parametrize(("provider", "model"), [("openai", "gpt-5.6-luna"), ("gemini", "")])

@@ -31,6 +31,18 @@ def test_a_choice_lasts_asks_once_shows_no_key_and_keeps_the_rest(typed, folder,
     assert os.environ["ANTHROPIC_API_KEY"] == "sk-second"
 
 
+def test_no_key_or_model_of_one_provider_reaches_another(typed, folder, server):
+    (folder / ".env").write_text(
+        "COURSE_PROVIDER=openai\nOPENAI_API_KEY=sk-a\nCOURSE_VISION_MODEL=v"
+    )
+    typed.append("")
+    helpers.choose_provider("compatible", base_url=server.url, model="m")
+    helpers.setup("00").chat_model().invoke("Hello")
+    helpers.choose_provider("openai")
+    assert helpers.setup("00").vision_model is None
+    assert (server.calls[0]["key"], os.environ["OPENAI_API_KEY"]) == ("unused", "sk-a")
+
+
 @pytest.mark.parametrize(
     ("provider", "key", "message"),
     [

@@ -15,6 +15,7 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from fastapi.staticfiles import StaticFiles
 from langchain.chat_models import BaseChatModel
 from markdown_it import MarkdownIt
+from pydantic import Field
 
 from agent import accounts, graph, memory, runs, storage, turns
 from agent.model import open_model
@@ -121,7 +122,7 @@ async def delete_memory(key: str, mine: Mine) -> None:
 
 
 @router.post("/markdown", dependencies=[Depends(sign_in)])
-def render(texts: list[str]) -> list[str]:
+def render(texts: list[Annotated[str, Field(max_length=200_000)]]) -> list[str]:
     return [markdown.render(text) for text in texts]
 
 

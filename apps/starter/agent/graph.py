@@ -1,5 +1,6 @@
 """The agent: its prompt, its tools, and the rules around them."""
 
+import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -11,15 +12,18 @@ from langchain.agents.middleware import (
     ModelRequest,
     ModelResponse,
     wrap_model_call,
+    wrap_tool_call,
 )
 from langchain.chat_models import BaseChatModel
-from langchain.messages import SystemMessage, trim_messages
+from langchain.messages import SystemMessage, ToolMessage, trim_messages
+from langgraph.errors import GraphBubbleUp
 
 from agent import memory, tools
 from agent.memory import Context
 
 PROMPT = "You are the assistant of a small shop. Use a tool for any price or order. Be brief."
 PROMPT_TOKENS = 6000  # Of earlier messages. All of them are kept, but only the latest are sent.
+EDITED = "The user changed this call before it ran."
 Handler = Callable[[ModelRequest[Context]], Awaitable[ModelResponse]]
 
 
@@ -52,22 +56,36 @@ async def whole_replies(request: ModelRequest[Context], handler: Handler) -> Mod
             raise ModelFailed("The recording has no answer to that. Set AGENT_MODEL.") from None
         raise ModelFailed(f"The model failed with {type(error).__name__}.") from None
     reply: Any = response.result[-1]
-    reasons = map(reply.response_metadata.get, ("finish_reason", "stop_reason", "done_reason"))
-    ending = str(next(filter(None, reasons), "")).lower()
-    if ending in ("", "length", "max_tokens") or reply.invalid_tool_calls:
+    about = reply.response_metadata  # Ollama's client has only its own name for the ending.
+    ending = about.get("normalized_finish_reason") or about.get("done_reason") or ""
+    if not ending.startswith(("stop", "tool_call")) or reply.invalid_tool_calls:
         raise ModelFailed("The model's reply was cut off.")
     if not (reply.text or reply.tool_calls):
         raise ModelFailed("The model's reply was empty.")
     return response
 
 
+@wrap_tool_call
+async def report_failures(request: Any, handler: Callable[[Any], Awaitable[Any]]) -> Any:
+    """A tool that raises would raise again on every resume, and so block its conversation."""
+    try:
+        return await handler(request)
+    except GraphBubbleUp:  # An interrupt, which is no failure.
+        raise
+    except Exception:
+        logging.getLogger("uvicorn.error").exception("A tool failed")
+        text = "The tool failed, perhaps after it had acted. Tell the user, and do not try again."
+        return ToolMessage(text, tool_call_id=request.tool_call["id"], status="error")
+
+
 def build(model: BaseChatModel, max_steps: int, **storage: Any) -> Any:
     review = InterruptOnConfig(allowed_decisions=["approve", "edit", "reject"])
     middleware: list[Any] = [
         ModelCallLimitMiddleware(run_limit=max_steps),
-        HumanInTheLoopMiddleware({each.name: review for each in tools.ACTING}),
+        HumanInTheLoopMiddleware({each.name: review for each in tools.ACTING}, edit_notice=EDITED),
         brief,
         whole_replies,
+        report_failures,
     ]
     every_tool = [*tools.READING, *tools.ACTING, memory.remember]
     return create_agent(model, every_tool, middleware=middleware, context_schema=Context, **storage)

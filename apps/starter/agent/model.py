@@ -13,7 +13,9 @@ from pydantic import SecretStr
 from replay import serve
 
 DEMO = Path(__file__).parent.parent / "tests/tapes/test_agent/test_the_first_conversation.json"
-LOCAL_NAME, LOCAL_URL = "granite-3.3-2b-instruct", "http://127.0.0.1:11534/v1"
+LOCAL_URL = "http://127.0.0.1:11534/v1"
+# On a busy CPU it may think for longer than the client would wait for a first word.
+LOCAL: dict[str, Any] = dict(model="granite-3.3-2b-instruct", temperature=0, stream_chunk_timeout=0)
 
 
 @contextmanager
@@ -22,9 +24,7 @@ def open_model(name: str) -> Iterator[BaseChatModel]:
         with serve(DEMO) as server:
             yield as_recorded(DEMO, server.url, server.key)
     elif name == "local":
-        yield ChatOpenAI(
-            model=LOCAL_NAME, temperature=0, base_url=LOCAL_URL, api_key=SecretStr("-")
-        )
+        yield ChatOpenAI(**LOCAL, base_url=LOCAL_URL, api_key=SecretStr("-"))
     else:
         yield init_chat_model(name)
 

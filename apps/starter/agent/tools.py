@@ -21,7 +21,7 @@ def price_of(product: Product) -> str:
 async def list_orders(runtime: ToolRuntime[Context]) -> str:
     """List the user's latest orders."""
     assert runtime.store
-    orders = await runtime.store.asearch(folder("orders", runtime.context.user), limit=20)
+    orders = await runtime.store.asearch(folder("orders", runtime.context.user), limit=100)
     lines = [f"{order.value['quantity']} x {order.value['product']}" for order in orders]
     return "\n".join(sorted(lines)) or "There are no orders."
 

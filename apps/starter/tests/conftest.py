@@ -4,7 +4,7 @@ import pytest
 import scripted
 from dotenv import load_dotenv
 from langchain_openai import ChatOpenAI
-from service import Service, User
+from service import Customer, Service, User
 
 from agent import model
 from agent.settings import Settings
@@ -20,7 +20,7 @@ def pytest_configure(config):
         name = Settings().model
         if name == "local":
             os.environ.update(OPENAI_API_BASE=model.LOCAL_URL, OPENAI_API_KEY="unused")
-            config.stash[RECORD_FROM] = {"model": model.LOCAL_NAME, "temperature": 0}
+            config.stash[RECORD_FROM] = model.LOCAL
         elif name.startswith("openai:"):
             config.stash[RECORD_FROM] = {"model": name.removeprefix("openai:")}
         else:
@@ -60,5 +60,5 @@ def user(start):
 def customer(start, replay, request):
     """A user who talks to the real model, by way of this test's recording."""
     if options := request.config.stash.get(RECORD_FROM, None):
-        return User(start(ChatOpenAI(**options), timeout_seconds=900))
-    return User(start(model.as_recorded(tape_of(request.node), replay.url, replay.key)))
+        return Customer(start(ChatOpenAI(**options), timeout_seconds=900))
+    return Customer(start(model.as_recorded(tape_of(request.node), replay.url, replay.key)))

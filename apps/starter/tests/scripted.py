@@ -48,7 +48,7 @@ class Scripted(BaseChatModel):
         yield ChatGenerationChunk(message=AIMessageChunk("" if calls else "I heard: "))
         while said == "wait" and not may_finish.is_set():
             await asyncio.sleep(0.01)
-        ending = {"finish_reason": "length" if said == "ramble" else "stop"}
+        ending = {"normalized_finish_reason": "length" if said == "ramble" else "stop"}
         text = "" if calls else messages[-1].text
         last = AIMessageChunk(text, tool_calls=calls, response_metadata=ending)
         yield ChatGenerationChunk(message=last)

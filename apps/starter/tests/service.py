@@ -84,6 +84,15 @@ class User:
         return sorted(order.value["quantity"] for order in self.service.wait_for(search))
 
 
+class Customer(User):
+    """A user whose every turn must succeed, so that no test passes on half a recording."""
+
+    def post(self, route, **body):
+        response = super().post(route, **body)
+        assert events(response)[-1] == ("done", {})
+        return response
+
+
 def events(response):
     blocks = [block.split("\n") for block in response.raise_for_status().text.split("\n\n")]
     return [(block[0][7:], json.loads(block[1][6:])) for block in blocks if len(block) == 2]

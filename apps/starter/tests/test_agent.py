@@ -1,6 +1,6 @@
 """The agent on a real model's recorded replies. After changing a prompt or a tool: make record."""
 
-from service import User
+from service import Customer
 
 
 def test_the_first_conversation(customer):
@@ -12,7 +12,7 @@ def test_the_first_conversation(customer):
         customer.say("Order 2 packs of it.")
         order = {"name": "place_order", "args": {"product": "green tea", "quantity": 2}}
         assert customer.read()["approval"]["actions"] == [order] and customer.orders() == []
-        assert customer.decide(decision)[-1][0] == "done"
+        customer.decide(decision)
     assert customer.orders() == [2]
 
 
@@ -29,8 +29,8 @@ def test_evaluation(customer):
     """A small evaluation. Add each request that your agent gets wrong, and then mend it."""
     wrong = {}
     for request, expected in CASES.items():
-        asker = User(customer.service)
-        assert asker.say(request)[-1][0] == "done"
+        asker = Customer(customer.service)
+        asker.say(request)
         first = next((name for name, _ in asker.calls()), None)
         if first != expected:
             wrong[request] = first

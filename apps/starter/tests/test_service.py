@@ -11,7 +11,7 @@ import pytest
 import scripted
 from service import User, events, until
 
-from agent import accounts, tools
+from agent import accounts, graph, tools
 
 APPROVE = {"type": "approve"}
 
@@ -123,10 +123,17 @@ def test_a_reply_that_fails_is_cut_off_or_is_late_is_an_error_and_is_not_kept(st
     assert user.say("Hello")[-1][0] == "done" and texts(user) == [text, "Hello", "I heard: Hello"]
 
 
-def test_a_bug_of_our_own_is_logged_and_not_blamed_on_the_model(user, monkeypatch, caplog):
+def test_a_tool_that_raises_is_logged_and_blocks_nothing(user, monkeypatch, caplog):
     monkeypatch.setattr(tools, "PRICES", {})
     user.say("order 2")
-    assert "service failed" in user.decide(APPROVE)[-1][1]["detail"] and "KeyError" in caplog.text
+    user.decide(APPROVE)
+    assert "The tool failed" in user.answer() and "KeyError" in caplog.text
+    assert user.say("Hello")[-1][0] == "done"
+
+
+def test_a_bug_of_our_own_is_logged_and_not_blamed_on_the_model(user, monkeypatch, caplog):
+    monkeypatch.setattr(graph, "PROMPT", None)
+    assert "service failed" in user.say("Hello")[-1][1]["detail"] and "TypeError" in caplog.text
 
 
 def test_no_user_can_reach_anothers_conversations_or_memories(user):

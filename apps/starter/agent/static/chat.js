@@ -69,7 +69,14 @@ function showApproval(approval) {
 
 async function load() {
   const ticket = ++opened;
-  const state = id ? await service.read(encodeURIComponent(id)) : { lines: [] };
+  const state = !id ? { lines: [] } : await service.read(encodeURIComponent(id)).catch((error) => {
+    if (error.status !== 404 && error.status !== 422) throw error;
+    takeBackUnsaved(true);
+    $("#problem").textContent = "There is no such conversation, so this is a new one.";
+    history.replaceState(null, "", "#");
+    id = null;
+    return { lines: [] };
+  });
   const [earlier, facts] = await Promise.all([service.list(), service.memories?.(), render(state.lines)]);
   if (ticket !== opened) return;
   if (state.busy) {  // Another tab is running it, or this one was before a reload.
@@ -172,6 +179,7 @@ function open() {
     }
     id = inAddress("c");
     $("#earlier").open = false;
+    $("#approval").hidden = true;
     $("#chats").replaceChildren();
     return load();
   });

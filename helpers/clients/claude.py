@@ -1,0 +1,13 @@
+"""Claude's own chat model, made to fill in a schema in the way that every recent Claude can."""
+
+from typing import Any
+
+from langchain_anthropic import ChatAnthropic
+
+
+class ChatClaude(ChatAnthropic):
+    def with_structured_output(self, *arguments: Any, **options: Any) -> Any:
+        # LangChain's default is to force a tool call, which the newest models do not allow.
+        if (self.profile or {}).get("structured_output", True):
+            options.setdefault("method", "json_schema")
+        return super().with_structured_output(*arguments, **options)
