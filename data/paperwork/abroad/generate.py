@@ -1,109 +1,158 @@
-"""Write a held-out set of invented bills from fourteen countries, and the truth about them.
+"""Write the held-out bills and their answers: python -m data.paperwork.abroad.generate
 
-Run it as `python -m data.paperwork.abroad.generate`. The set shares no template with the other
-bills, so it stays a fair test only while nobody tunes the clerk on this folder.
+Whoever works on the clerk should read neither the bills nor their templates.
 """
 
+import io
 import json
 import random
-import re
 import tomllib
-from datetime import date
-from decimal import Decimal
-from io import BytesIO
+from datetime import date, timedelta
+from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 from typing import Any
 
+import matplotlib
 import pypdfium2
-from PIL import Image, ImageFilter
-from reportlab import rl_config
-from reportlab.lib.utils import ImageReader
+from babel.dates import format_date
+from babel.numbers import format_decimal
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from data.paperwork.abroad.billing import WORDS, Bill, compose, write_date
-from data.paperwork.abroad.layouts import draw
+from data.paperwork.abroad.layouts import LAYOUTS, Bill, Pen, overleaf
 
 HERE = Path(__file__).parent
-SEED = 7309
+SEED = 7351
+Place = dict[str, Any]
 
 
-def specs() -> list[tuple[str, dict[str, Any]]]:
-    """List each bill's locale and settings, filled in from those of its country."""
-    found = []
-    for locale, place in tomllib.loads((HERE / "places.toml").read_text("utf-8")).items():
-        words = dict(zip(WORDS, place["words"].split("|"), strict=True))
-        for own in place["bills"]:
-            found.append((locale, place | own | {"words": words | own.get("words", {})}))
-    return found
+def pick(choices: str, turn: int) -> str:
+    options = choices.split("|")
+    return options[turn % len(options)]
 
 
-def check(pdf: bytes, bill: Bill, spec: dict[str, Any]) -> None:
-    """Raise unless the truth follows from the text that the PDF really holds."""
-    with pypdfium2.PdfDocument(pdf) as document:
-        text = "".join("".join(p.get_textpage().get_text_range().split()) for p in document)
-    truth = bill.truth
+def invent(rng: random.Random, locale: str, place: Place, turn: int) -> tuple[Bill, dict[str, str]]:
+    """Return a country's bill number `turn`, and its true values."""
+    words = place["words"].split("|")
+    marks = place["marks"]
+    whole = len(marks) == 1
+    credit = "credit" in place and turn == 3
+    pattern = pick(place["dates"], turn)
 
-    def printed(words: str) -> str:
-        if "".join(words.split()) not in text:
-            raise ValueError(f"{words!r} is not on the bill of {truth['supplier']}")
-        return words
+    def rounded(value: Decimal) -> Decimal:
+        return value.quantize(Decimal("1" if whole else "0.01"), ROUND_HALF_UP)
 
-    def value(figure: str) -> Decimal:
-        units = Decimal(re.sub(r"\D", "", printed(figure))) * (-1 if "-" in figure else 1)
-        return units if truth["currency"] in ("JPY", "KRW") else units / 100
+    def number(value: Decimal) -> str:
+        shape = ("#,##,##0" if locale == "en_IN" else "#,##0") + ("" if whole else ".00")
+        text = format_decimal(value, shape, locale="en_US")
+        return text.translate(str.maketrans(",."[: len(marks)], marks))
 
-    printed(truth["supplier"])
-    printed(write_date(date.fromisoformat(truth["date"]), spec["date"], bill.locale))
-    tax = net = Decimal(0)
-    for label, figure in bill.sums + bill.included:
-        if any(name in printed(label) for name in spec.get("taxes", {}) if label.endswith("%")):
-            tax += value(figure)
-        elif label.startswith((bill.words["discount"], bill.words["shipping"])):
-            net += value(figure)
-    net += sum(value(row[-1]) for row in bill.items) - (tax if bill.included else 0)
-    sign = -1 if spec.get("credit") and not spec.get("minus") else 1
-    read = [sign * amount for amount in (net, tax, value(bill.total[1]))]
-    if read != [Decimal(truth[key]) for key in ("net", "tax", "total")] or sum(read[:2]) != read[2]:
-        raise ValueError(f"The sums of {truth['supplier']} disagree with the truth")
+    def money(value: Decimal) -> str:
+        return ("-" if value < 0 else "") + place["money"].format(number(abs(value)))
 
+    def day(when: date) -> str:
+        suffix = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
+        ordinal = f"'{when.day}{suffix.get(when.day, 'th')}'"
+        return format_date(when, pattern.replace("{th}", ordinal), locale=locale)
 
-def scan(pdf: bytes, kind: str, rng: random.Random) -> bytes:
-    """Turn a page into a slightly crooked greyscale JPEG, or a PDF that holds only that."""
-    with pypdfium2.PdfDocument(pdf) as document:
-        size = document[0].get_size()
-        image = document[0].render(scale=2).to_pil().convert("L")
-    image = image.rotate(rng.uniform(-0.9, 0.9), Image.Resampling.BICUBIC, fillcolor=255)
-    image = image.filter(ImageFilter.GaussianBlur(0.4)).point(lambda grey: 20 + grey * 0.88)
-    jpeg = BytesIO()
-    image.save(jpeg, "JPEG", quality=65, optimize=True)
-    if kind == "jpg":
-        return jpeg.getvalue()
-    file = BytesIO()
-    canvas = Canvas(file, size, invariant=True)
-    canvas.drawImage(ImageReader(BytesIO(jpeg.getvalue())), 0, 0, *size)
-    canvas.save()
-    return file.getvalue()
+    issued = date(2025, 1, 6) + timedelta(rng.randrange(500))
+    due = issued + timedelta(rng.choice([14, 15, 30]))
+    while max(issued.day, due.day) <= 12:  # One date must show which part is the day.
+        due += timedelta(7)
+    serial = rng.randrange(100, 9000)
+    code = rng.choice([f"{issued.year}-{serial:04}", f"A{serial:05}", f"{serial}/{issued:%y}"])
+    if credit:
+        words[0], words[1], words[14] = place["credit"].split("|")
+        while issued.day <= 12:
+            issued += timedelta(7)
+    facts = [(words[1], code), (words[2], day(issued))]
+    if not credit:
+        facts.append((words[3], day(due)))
+        if rng.random() < 0.3:
+            facts.append((words[4], day(issued - timedelta(rng.randint(1, 6)))))
+
+    table, net = [words[6:10]], Decimal(0)
+    for item in rng.sample(place["items"].split("|"), rng.choice([1, 2, 2, 3])):
+        count = rng.randint(1, 6)
+        price = Decimal(rng.randrange(300, 4000)) / 20 * place.get("scale", 1)
+        table.append([item, str(count), number(price), number(price * count)])
+        net += price * count
+
+    sums = []
+    extra = 1 if credit else rng.random()
+    if extra < 0.4:
+        shipping = Decimal(rng.choice(["6.9", "12.5", "18"])) * place.get("scale", 1)
+        label, change = (words[11], -rounded(net / 10)) if extra < 0.2 else (words[12], shipping)
+        sums += [(words[10], net), (label, change)]
+        net += change
+    rule = pick(place["taxes"], turn)
+    rates = [part.split("=") for part in rule.split("+") if "=" in part]
+    taxes = [(label, rounded(net * Decimal(rate) / 100)) for label, rate in rates]
+    tax = sum((amount for _, amount in taxes), Decimal(0))
+    if taxes:
+        sums += [(words[13], net), *taxes]
+    sums.append((words[14], net + tax))
+
+    supplier = pick(place["firms"], turn)
+    bill = Bill(
+        title=words[0],
+        seller=[supplier, *place["address"].split("|")],
+        customer=[words[5], *place["customer"].split("|")],
+        facts=facts,
+        table=table,
+        sums=[(label, money(amount)) for label, amount in sums],
+        notes=([] if taxes else [rule]) + ([] if credit else [words[15]]),
+    )
+    if credit:
+        net, tax = -net, -tax
+    return bill, {
+        "supplier": supplier,
+        "date": issued.isoformat(),
+        "currency": place["currency"],
+        "total": f"{net + tax:.2f}",
+        "net": f"{net:.2f}",
+        "tax": f"{tax:.2f}",
+        "kind": "credit note" if credit else "bill",
+        "language": locale[:2],
+    }
 
 
 def main() -> None:
-    rl_config.useA85 = 0  # Binary streams are smaller, and Git leaves their line ends alone.
     rng = random.Random(SEED)
-    entries = specs()
-    rng.shuffle(entries)
+    places = tomllib.loads((HERE / "places.toml").read_text(encoding="utf-8"))
+    registerFont(TTFont("DejaVu", f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf"))
+    for name in ("HYGothic-Medium", "HeiseiKakuGo-W5"):
+        registerFont(UnicodeCIDFont(name))
+    jobs = [(key, turn) for key in places for turn in range(places[key]["firms"].count("|") + 1)]
+    jobs[1:] = rng.sample(jobs[1:], len(jobs) - 1)
+    layouts = [LAYOUTS[index % len(LAYOUTS)] for index in range(len(jobs))]
+    layouts[1:] = rng.sample(layouts[1:], len(jobs) - 1)
+    scannable = [
+        index
+        for index, (locale, _) in enumerate(jobs)
+        if index and "font" not in places[locale] and layouts[index] is not overleaf
+    ]
+    scans = rng.sample(scannable, 4)
+
     (HERE / "bills").mkdir(exist_ok=True)
     truth = {}
-    for number, (locale, spec) in enumerate(entries, 201):
-        bill = compose(locale, spec, rng)
-        content = draw(bill, spec["layout"])
-        check(content, bill, spec)
-        if "scan" in spec:
-            content = scan(content, spec["scan"], rng)
-        name = f"{number}.{spec.get('scan', 'pdf')}"
-        (HERE / "bills" / name).write_bytes(content)
-        truth[name] = bill.truth
-    listing = json.dumps(truth, ensure_ascii=False, indent=2)
-    (HERE / "truth.json").write_text(listing + "\n", "utf-8")
-    print(f"Wrote {len(truth)} files.")
+    for index, (locale, turn) in enumerate(jobs):
+        path = HERE / "bills" / f"{201 + index}.{'jpg' if index in scans else 'pdf'}"
+        bill, truth[path.name] = invent(rng, locale, places[locale], turn)
+        font = places[locale].get("font", rng.choice(["Helvetica", "Times-Roman"]))
+        pdf = io.BytesIO()
+        canvas = Canvas(pdf, pagesize=(595, 842), invariant=True)
+        layouts[index](Pen(canvas, font), bill)
+        canvas.save()
+        if index in scans:
+            page = pypdfium2.PdfDocument(pdf.getvalue())[0].render(scale=2.1).to_pil()
+            page.convert("L").save(path, quality=65, optimize=True)
+        else:
+            path.write_bytes(pdf.getvalue())
+    text = json.dumps(truth, ensure_ascii=False, indent=2)
+    (HERE / "truth.json").write_text(text + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
