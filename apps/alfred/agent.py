@@ -24,7 +24,7 @@ class AgentState(MessagesState):
 
 class Alfred:
     def __init__(self, course: Course) -> None:
-        self.read_pages: Callable[[str], list[Page]] = read_document
+        self.read_pages: Callable[[str], list[Page]] = partial(read_document, partial=True)
         if course.vision_model:
             eye = course.chat_model(course.vision_model, temperature=0)
             self.read_pages = partial(read_by_eye, eye)
@@ -71,7 +71,11 @@ def _reading_tool(read_pages: Callable[[str], list[Page]]) -> BaseTool:
         if not any(page.text.strip() for page in pages):
             raise DocumentError("I found no text in the document.")
         asked = [message.text for message in runtime.state["messages"] if message.type == "human"]
-        return excerpt(pages, f"{asked[-1]} {topic}")
+        text, note = excerpt(pages, f"{asked[-1]} {topic}")
+        unread = [
+            f"(I could not read all of page {p.number}: {p.problem}.)" for p in pages if p.problem
+        ]
+        return text, "\n".join(filter(None, [note, *unread]))
 
     return extract_text
 

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import openai
+from langchain_core.exceptions import ModelAuthenticationError, ModelError
 from langgraph.errors import GraphRecursionError
 from tqdm import tqdm
 
@@ -11,6 +12,7 @@ from helpers import CourseError
 from helpers.config.files import write_atomically
 
 from .agent import Alfred, failed_reads
+from .files import fingerprint, only_run
 
 LITTER = ("thumbs.db", "desktop.ini")
 
@@ -20,18 +22,38 @@ def read_folder(alfred: Alfred, folder: Path, question: str, output: Path) -> in
     if not question.strip():
         raise CourseError("The question is empty.")
     files = _documents(folder, output)
+    with only_run(output):
+        return _answer(alfred, files, str(folder.resolve()), question, output)
+
+
+def _answer(
+    alfred: Alfred, files: dict[str, Path], folder: str, question: str, output: Path
+) -> int:
+    prints = {name: fingerprint(file) for name, file in files.items()}
     lines = _earlier_lines(output)
-    asked = {line["document"]: line for line in lines if line["question"] == question}
-    due = {name: file for name, file in files.items() if "answer" not in asked.get(name, {})}
-    # A document that failed is tried again, and its new line takes the old one's place.
-    kept = [line for line in lines if line["question"] != question or line["document"] not in due]
+    for line in lines:
+        if "sha256" not in line and (name := line["document"]) in files:
+            # An earlier release kept no digest. A file that is newer than its answer has changed.
+            unchanged = files[name].stat().st_mtime <= output.stat().st_mtime
+            line["sha256"] = prints[name] if unchanged else ""
+    asked = [line for line in lines if line["question"] == question]
+    answered = {(line["document"], line.get("sha256")) for line in asked if "answer" in line}
+    due = {name: file for name, file in files.items() if (name, prints[name]) not in answered}
+
+    def is_outdated(line: dict[str, str]) -> bool:
+        """A failure, or an answer about this very file before it was edited."""
+        is_ours = line["folder"] == folder if "folder" in line else "answer" not in line
+        return line["question"] == question and line["document"] in due and is_ours
+
+    kept = [line for line in lines if not is_outdated(line)]
     write_atomically(output, "".join(map(_as_line, kept)))
     failures = 0
     with output.open("a", encoding="utf-8", newline="\n") as results:
         for name, file in tqdm(due.items(), unit="document", disable=None):
             outcome = _ask(alfred, question, file)
             failures += "error" in outcome
-            results.write(_as_line({"document": name, "question": question, **outcome}))
+            source = {"folder": folder, "sha256": prints[name]}
+            results.write(_as_line({"document": name, "question": question, **outcome, **source}))
             results.flush()
     done = len(files) - len(due)
     print(f"{len(due) - failures} answered, {failures} failed, {done} done before. See {output}.")
@@ -41,9 +63,9 @@ def read_folder(alfred: Alfred, folder: Path, question: str, output: Path) -> in
 def _ask(alfred: Alfred, question: str, file: Path) -> dict[str, str]:
     try:
         messages = alfred.ask(question, file)
-    except openai.AuthenticationError:  # Its text may quote the key.
+    except ModelAuthenticationError:  # Its text may quote the key.
         raise CourseError("The provider refused the key. Run `course doctor`.") from None
-    except openai.OpenAIError as error:
+    except (openai.OpenAIError, ModelError) as error:
         return {"error": f"The model failed: {error}"}
     except GraphRecursionError:
         return {"error": "Alfred kept calling tools and gave no answer."}

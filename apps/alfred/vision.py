@@ -17,7 +17,7 @@ MOST_PAGES = 10
 def read_by_eye(eye: BaseChatModel, path: str | Path) -> list[Page]:
     pictures = list(islice(page_images(path), MOST_PAGES + 1))
     if not 0 < len(pictures) <= MOST_PAGES:  # Plain text, or too many pages to pay for.
-        return read_document(path)
+        return read_document(path, partial=True)
     replies = eye.batch([[_message(picture)] for picture in pictures], {"max_concurrency": 2})
     return [Page(number, reply.text) for number, reply in enumerate(replies, start=1)]
 

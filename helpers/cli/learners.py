@@ -86,14 +86,26 @@ def run(lessons: Lessons = None, jobs: Jobs = None) -> None:
 
 def alfred(folder: Folder, question: str, output: Path = Path("answers.jsonl")) -> None:
     """Ask Alfred one question about every document in a folder."""
+    _run_app("alfred", f"--output={output.absolute()}", "--", folder.absolute(), question)
+
+
+def bills(
+    folder: Folder,
+    output: Annotated[Path, typer.Option(help="A .csv or an .xlsx file.")] = Path("accounts.csv"),
+    review: Annotated[bool, typer.Option("--review", help="Go through the doubts.")] = False,
+) -> None:
+    """Turn a folder of bills into a spreadsheet."""
+    options = [f"--output={output.absolute()}", *["--review"] * review]
+    _run_app("alfred.bills", *options, "--", folder.absolute())
+
+
+def _run_app(name: str, *arguments: str | Path) -> None:
     settings.load()
     environment.export({"COURSE_ENV_FILE": os.devnull})  # The user's own has just been read.
     home = files.course_folder()
-    if not (home / "apps/alfred").is_dir():  # An earlier copy of the course.
+    if not home.joinpath("apps", *name.split(".")).is_dir():  # An earlier copy of the course.
         home = files.original_folder()
-    python(
-        "apps.alfred", f"--output={output.absolute()}", "--", folder.absolute(), question, cwd=home
-    )
+    python(f"apps.{name}", *arguments, cwd=home)
 
 
 def chef(
@@ -118,4 +130,4 @@ def studio(port: Annotated[int, PORT] = 2024) -> None:
     python("langgraph_cli", "dev", f"--port={port}", cwd=files.course_folder() / "apps/studio")
 
 
-COMMANDS = (init, new, lab, restore, doctor, model, run, alfred, chef, studio)
+COMMANDS = (init, new, lab, restore, doctor, model, run, alfred, bills, chef, studio)

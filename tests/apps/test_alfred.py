@@ -5,12 +5,18 @@ import io
 import json
 import os
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from types import ModuleType
 
 import nbformat
 import pytest
-from langchain_core.messages import HumanMessage, ToolMessage
-from PIL import Image
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from langgraph.checkpoint.memory import InMemorySaver
+from matplotlib.font_manager import findfont
+from PIL import Image, ImageDraw, ImageFont
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
 
 import helpers
 from apps.alfred.agent import Alfred
@@ -114,6 +120,66 @@ def test_a_folder_gets_a_line_for_each_document_and_a_second_run_does_only_the_r
     assert read_folder(alfred(), post, question, output) == 0
     assert "1 answered, 0 failed, 1 done before" in capsys.readouterr().out
     assert len(output.read_bytes().splitlines()) == 2 and "answer" in lines()["empty.pdf"]
+
+
+class Reader:
+    """In Alfred's place: it answers with the file's text."""
+
+    def __init__(self):
+        self.asked = []
+
+    def ask(self, question, file):
+        self.asked.append(file.read_text())
+        time.sleep(0.01)
+        return [ToolMessage(file.read_text(), name="extract_text", tool_call_id="1")]
+
+
+def answers(output):
+    return [json.loads(line)["answer"] for line in output.read_bytes().splitlines()]
+
+
+def test_an_edited_file_and_another_folders_are_asked_about_and_old_lines_stay(tmp_path):
+    reader, output = Reader(), tmp_path / "answers.jsonl"
+    for name in ("one", "two"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a.txt").write_text(name)
+    output.write_text('{"document": "a.txt", "question": "What?", "answer": "earlier"}\n')
+    for name in ("one", "two", "one", "two"):
+        read_folder(reader, tmp_path / name, "What?", output)
+    (tmp_path / "two/a.txt").write_text("edited")
+    read_folder(reader, tmp_path / "two", "What?", output)
+    assert reader.asked == ["two", "edited"] and answers(output) == ["earlier", "edited"]
+
+
+def test_two_runs_on_one_output_lose_nothing(tmp_path):
+    (post := tmp_path / "post").mkdir()
+    for number in range(10):
+        (post / f"{number}.txt").write_text(str(number))
+    output = tmp_path / "answers.jsonl"
+    with ThreadPoolExecutor() as pool:
+        assert not any(pool.map(lambda asked: read_folder(Reader(), post, asked, output), "ABC"))
+    assert len(answers(output)) == 30
+
+
+@pytest.mark.parametrize("which", ["app", "lesson"])
+def test_he_reads_past_a_page_that_is_unreadable_and_says_so(folder, lesson, server, which):
+    os.environ.update(COURSE_PROVIDER="compatible", COURSE_BASE_URL=server.url, COURSE_MODEL="m")
+    cover = Image.new("L", (700, 200), "white")  # In a script that OCR does not cover.
+    font = ImageFont.truetype(findfont("DejaVu Sans"), 34)
+    ImageDraw.Draw(cover).text((40, 60), "საყიდლების სია დღეს", font=font)
+    canvas = Canvas(str(folder / "a.pdf"))
+    canvas.drawImage(ImageReader(cover), 0, 300, 590, 170)
+    canvas.showPage()
+    canvas.drawString(50, 500, "The rent is due on Friday.")
+    canvas.save()
+    call = {"name": "extract_text", "args": {"topic": "rent"}, "id": "1"}
+    graph = alfred().graph if which == "app" else lesson().alfred
+    graph = graph.builder.compile(InMemorySaver())
+    thread = {"configurable": {"thread_id": "1"}}
+    begun = {"messages": ["When?", AIMessage("", tool_calls=[call])], "input_file": "a.pdf"}
+    graph.update_state(thread, begun, as_node="assistant")
+    answer = graph.invoke(None, thread)["messages"][-1].text
+    assert "due on Friday" in answer and "could not read all of page 1" in answer
 
 
 def test_an_output_file_that_holds_something_else_is_left_alone(folder):

@@ -1,6 +1,7 @@
 """One database, SQLite or PostgreSQL, for the checkpointer, the store and our own two tables."""
 
 import asyncio
+import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
@@ -51,6 +52,7 @@ def connect(url: str) -> AbstractAsyncContextManager[Storage]:
 async def _sqlite(url: str) -> AsyncIterator[Storage]:
     path = Path(url.removeprefix("sqlite:///"))
     path.parent.mkdir(parents=True, exist_ok=True)
+    sqlite3.connect(path).close()  # Fail here, and not in one of aiosqlite's threads.
     # Without autocommit, a write that times out leaves a transaction open for ever.
     first, second = (aiosqlite.connect(path, isolation_level=None) for _ in range(2))
     async with first, second:
