@@ -32,7 +32,8 @@ def on_config(config: MkDocsConfig) -> None:
 
 
 def on_files(site: Files, config: MkDocsConfig) -> None:
-    pages = {_name(path): path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *DOCS]}
+    manuals = [ROOT / "README.md", ROOT / "apps/starter/README.md", *DOCS]
+    pages = {_name(path): path.read_text(encoding="utf-8") for path in manuals}
     pages |= {_name(path.with_suffix(".md")): _lesson(path) for path in files.with_scratch()}
     sources = set()
     for name, text in [*pages.items()]:
