@@ -35,7 +35,7 @@ def chat() -> str:
 
 
 def tools() -> str:
-    with _trial("03", _asks("Multiply 347")) as (model, request):
+    with _trial("03", _asks("1847 times 362")) as (model, request):
         calls = model.bind_tools(request["tools"]).invoke(request["messages"]).tool_calls
     if not calls:
         raise CourseError("The model called no tool. Set COURSE_MODEL to one that supports tools.")

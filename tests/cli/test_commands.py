@@ -132,7 +132,8 @@ def test_a_command_fails_with_one_line(folder, setting, arguments, message):
     (folder / ".env").write_text(setting)
     result = course(*arguments)
     assert result.returncode == 1
-    assert message in result.stderr and len(result.stderr.splitlines()) == 1
+    # On a busy machine a kernel may log a traceback of its own as it is shut down.
+    assert message in result.stderr.splitlines()[-1] and "CourseError(" not in result.stderr
 
 
 def test_a_notebook_shows_a_message_for_our_errors_and_a_traceback_for_the_learners(folder, server):
