@@ -85,8 +85,11 @@ def sums_of(lines: list[Line], total: Decimal | None, tax: Decimal | None) -> Su
 
 def _prove(figures: list[Figure], place: int) -> Sums | None:
     total = figures[place]
-    money = [each for each in figures if each.has_decimals or each.kind or not total.has_decimals]
-    before = [each for each in figures[:place] if each in money]
+
+    def is_money(each: Figure) -> bool:
+        return bool(each.has_decimals or each.kind or not total.has_decimals)
+
+    money, before = [*filter(is_money, figures)], [*filter(is_money, figures[:place])]
     built = _built_up(before)
     charged = [each for each in money if each.kind == "tax" and 0 < each.value < total.value]
     if len(charged) > MOST_TERMS:
