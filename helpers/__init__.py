@@ -2,8 +2,17 @@
 
 from helpers.config.choosing import choose_provider
 from helpers.config.errors import CourseError
-from helpers.display import show
+from helpers.display import figure, show
 from helpers.exercises import check, solution
 from helpers.lesson import Course, setup
 
-__all__ = ["Course", "CourseError", "check", "choose_provider", "setup", "show", "solution"]
+__all__ = [
+    "Course",
+    "CourseError",
+    "check",
+    "choose_provider",
+    "figure",
+    "setup",
+    "show",
+    "solution",
+]

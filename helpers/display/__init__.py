@@ -25,6 +25,13 @@ def show(thing: Any) -> None:
         emit(layout.bundle(values.blocks(thing)))
 
 
+def figure(name: str) -> None:
+    """Display one of the course's figures, from its source in data/figures/."""
+    from helpers.display import figures
+
+    emit(*figures.draw(name))
+
+
 def emit(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) -> None:
     if notebook_shell():
         from IPython.display import display

@@ -48,12 +48,19 @@ def draw(thing: Any) -> tuple[dict[str, str], dict[str, Any]]:
         condition = f"  (if {label})" if label else "  (conditional)" if conditional else ""
         lines.append(f"{names[source]} -> {names[target]}{condition}")
 
-    drawing = hashlib.sha256(picture.string().encode()).hexdigest()[:12]
+    arrows = "; ".join(" ".join(line.replace("->", "to").split()) for line in lines)
+    return render(picture, twin="\n".join(lines), alt=f"A graph with these edges: {arrows}.")
+
+
+def render(
+    picture: Any, twin: str, alt: str, prog: str = "dot"
+) -> tuple[dict[str, str], dict[str, Any]]:
+    drawing = hashlib.sha256((picture.string() + alt).encode()).hexdigest()[:12]
     with _without_font_warnings():
-        png = picture.draw(format="png", prog="dot")
+        png = picture.draw(format="png", prog=prog)
     (width,) = struct.unpack(">I", png[16:20])
-    bundle = {"text/plain": "\n".join(lines), "image/png": base64.b64encode(png).decode()}
-    return bundle, {"drawing": drawing, "image/png": {"width": width // SHARPNESS}}
+    bundle = {"text/plain": twin, "image/png": base64.b64encode(png).decode()}
+    return bundle, {"drawing": drawing, "image/png": {"width": width // SHARPNESS, "alt": alt}}
 
 
 def _label(answer: Any) -> str:
