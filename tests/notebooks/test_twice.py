@@ -1,0 +1,29 @@
+"""A reader runs a cell again, or goes back a few cells, and nothing fails."""
+
+import copy
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from helpers.cli.authors import shipped
+
+BACK = 3
+# These stop a server or delete a folder that the cells above need, and say so.
+ONE_WAY = ("12", "13", "18", "20", "21", "22", "27")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lesson", shipped.notebooks(), ids=lambda path: path.stem)
+def test_any_cell_can_be_run_again(lesson, tmp_path):
+    notebook = nbformat.read(lesson, as_version=4)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    order = []
+    for number in range(len(code)):
+        order += [number, number]
+        if lesson.stem[:2] not in ONE_WAY and "helpers.check(" not in code[number].source:
+            order += range(max(number - BACK, 2), number + 1)  # 0 installs, and 1 sets up.
+    notebook.cells = [copy.deepcopy(code[number]) for number in order]
+    for step, cell in enumerate(notebook.cells):
+        cell.id = f"step-{step}"
+    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()

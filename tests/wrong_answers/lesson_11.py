@@ -1,0 +1,24 @@
+WRONG_ANSWERS = {
+    "11.last_before": [
+        ("graph.get_state_history(thread)", "[*graph.get_state_history(thread)][::-1]", "newest"),
+        ("node in moment.next", "moment.next == (node,)", "Several nodes"),
+    ],
+    "11.attend": [
+        ("while result", "if result", "more than once"),
+        ("interrupts[0].value", "interrupts[0]", ".value"),
+    ],
+    "11.review_each": [
+        (
+            '[(call, interrupt(call["args"])) for call in state["messages"][-1].tool_calls]',
+            '((call, interrupt(call["args"])) for call in state["messages"][-1].tool_calls)',
+            "from its top",
+        ),
+        ('if answer == "yes"', "if answer", "approved"),
+        (
+            'results.append(ToolMessage("Refused.", tool_call_id=call["id"], status="error"))',
+            "pass",
+            "refused call",
+        ),
+        (', status="error"', "", "Tell the model"),
+    ],
+}
