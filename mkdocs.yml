@@ -1,10 +1,17 @@
 site_name: Build LLM agents with LangGraph
+# No repo_url: with one, the theme calls GitHub from every page.
 docs_dir: website/pages
 use_directory_urls: false
-hooks: [website/hooks.py]  # Adds the README, the lessons and the docs.
+hooks:  # They run in this order.
+  - website/lessons.py
+  - website/manuals.py
+  - website/links.py
+  - website/downloads.py
+  - website/search.py
 extra_css: [course.css]
 theme:
   name: material
+  custom_dir: website/theme
   font: false
   features: [navigation.sections, navigation.footer, content.code.copy, search.highlight]
   palette:
@@ -14,5 +21,10 @@ theme:
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
       toggle: {icon: material/weather-sunny, name: Light}
+plugins:
+  - search:
+      separator: '(?:&#?\w+;|\W)+'  # The index holds HTML, so a quotation mark is an entity.
+      pipeline: [stopWordFilter, stemmer]
+      fields: {title: {boost: 2}}  # By default, one word of a heading outweighs any text.
 markdown_extensions: [md_in_html, pymdownx.highlight, pymdownx.superfences, {toc: {permalink: true}}]
 validation: {anchors: warn, absolute_links: warn, unrecognized_links: warn}

@@ -1,27 +1,100 @@
+import json
 import re
 import subprocess
 import sys
 from urllib.parse import unquote, urlsplit
+from zipfile import ZipFile
 
+import pytest
 from bs4 import BeautifulSoup
+from nbformat.v4 import new_output
 
 from helpers import exercises
 from helpers.config import files
+from website import lessons
+
+ROOT = files.course_folder()
 
 
-def test_the_site_has_every_lesson_with_folded_solutions_and_no_dead_link(tmp_path):
-    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", tmp_path]
-    subprocess.run(command, cwd=files.course_folder(), check=True)
-    folded = 0
-    for path in set(tmp_path.rglob("*.html")) - {tmp_path / "404.html"}:
-        page = BeautifulSoup(path.read_bytes(), "html.parser")
-        folded += len(page.select("article details:not([open])"))
-        assert not re.search(r"<(IPython|Figure)", page.get_text()), f"{path} lost a picture"
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
+    subprocess.run(command, cwd=ROOT, check=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def pages(site):
+    paths = set(site.rglob("*.html")) - {site / "404.html"}
+    return {path: BeautifulSoup(path.read_bytes(), "html.parser") for path in paths}
+
+
+def test_no_link_is_dead_and_nothing_is_loaded_from_another_host(pages):
+    for path, page in pages.items():
         for element in page.select("[href], [src]"):
             link = urlsplit(element.get("href") or element["src"])
-            assert link.scheme or (path.parent / unquote(link.path)).exists(), (path, link)
-    assert folded == len(exercises.names())
-    lesson = (tmp_path / "notebooks/04_toolnode_routing.html").read_text(encoding="utf-8")
-    assert "data:image/png" in lesson and "not attempted" not in lesson
-    index = (tmp_path / "search/search_index.json").read_text(encoding="utf-8")
-    assert all(path.stem in index for path in files.lessons())
+            if link.netloc:
+                assert element.name == "a", (path, link)
+            else:
+                assert link.scheme or (path.parent / unquote(link.path)).exists(), (path, link)
+
+
+def test_every_solution_is_folded_and_no_check_has_a_result(site, pages):
+    folded = [fold for page in pages.values() for fold in page.select("details:not([open])")]
+    assert len(folded) == len(exercises.names())
+    assert "not attempted" not in pages[site / "notebooks/04_toolnode_routing.html"].get_text()
+
+
+def test_every_picture_is_shown_and_described(pages):
+    for path, page in pages.items():
+        assert not re.search(r"<(IPython|Figure)", page.get_text()), f"{path} lost a picture"
+    alts = [image["alt"] for page in pages.values() for image in page.select("article img")]
+    assert len(alts) > 10
+    assert [alt for alt in alts if len(alt.split()) < 5 or re.search("<|code above", alt)] == []
+
+
+@pytest.mark.parametrize(
+    ("metadata", "code", "alt"),
+    [
+        ({"alt": 'Two "eggs"'}, 'Image("a.png")', 'Two "eggs"'),
+        ({}, 'Image(folder / "club_bill.png")', "A picture of the document “club bill”."),
+        ({}, 'axes.set(ylabel="tokens")', "A chart. Its y axis shows: tokens."),
+    ],
+)
+def test_alt_text_comes_from_the_output_or_else_from_the_code(metadata, code, alt):
+    data = {"image/png": "AAAA", "text/plain": "<Figure>"}
+    output = new_output("display_data", data, metadata={"image/png": metadata})
+    assert BeautifulSoup(lessons._output(output, code), "html.parser").img["alt"] == alt
+
+
+def test_every_lesson_is_in_the_menu_and_offers_its_notebook(site, pages):
+    menu = {link["href"] for link in pages[site / "index.html"].select(".md-nav--primary a")}
+    for lesson in files.lessons():
+        assert f"notebooks/{lesson.stem}.html" in menu
+        button = pages[site / f"notebooks/{lesson.stem}.html"].select_one(".md-button[download]")
+        assert (site / "notebooks" / button["href"]).read_bytes() == lesson.read_bytes()
+
+
+def test_with_no_address_to_clone_the_site_offers_what_git_tracks(site, pages):
+    panel = pages[site / "index.html"].select_one(".get-the-course")
+    if "git clone" in panel.get_text() or not (ROOT / ".git").exists():
+        pytest.skip("the course is stamped, or is not a clone")
+    with ZipFile(site / panel.select_one("[download]")["href"]) as archive:
+        names = {name.partition("/")[2] for name in archive.namelist()}
+    assert {"Makefile", "notebooks/00_setup.ipynb", "data/recordings/00_setup.json"} <= names
+    assert not {name.partition("/")[0] for name in names} & {".env", ".venv", ".git", "runs"}
+
+
+def test_search_has_every_lesson_and_no_source_file(site):
+    sections = json.loads((site / "search/search_index.json").read_bytes())["docs"]
+    indexed = {urlsplit(section["location"]).path for section in sections}
+    assert indexed >= {f"notebooks/{lesson.stem}.html" for lesson in files.lessons()}
+    sources = [site / "LICENSE.html", *site.rglob("*.py.html")]
+    assert len(sources) > 1 and not indexed & {p.relative_to(site).as_posix() for p in sources}
+
+
+def test_which_lesson_has_a_row_for_every_lesson(site, pages):
+    links = pages[site / "docs/which-lesson.html"].select("td:last-child a")
+    linked = {urlsplit(link["href"]).path for link in links}
+    assert linked >= {f"../notebooks/{lesson.stem}.html" for lesson in files.lessons()}

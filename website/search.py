@@ -1,0 +1,56 @@
+"""Makes the search box lead to lessons: each row of "Which lesson?" is indexed under its lesson."""
+
+import json
+import posixpath
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+from typing import Any
+from urllib.parse import urldefrag
+
+from bs4 import BeautifulSoup
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
+
+WHICH_LESSON = "docs/which-lesson.html"
+ROW_BOOST = 2.5
+OPENING_BOOST = 0.5  # The theme more than doubles the score of a page's first section.
+MANUAL_BOOST = 0.7  # A lesson comes before a manual that has the same words.
+
+
+def on_files(site: Files, config: MkDocsConfig) -> None:
+    """The theme has no setting that changes a query, so query.js goes in front of its worker."""
+    (worker,) = (file for file in site.javascript_files() if "workers/search" in file.src_uri)
+    ours = Path(__file__).with_name("query.js").read_text(encoding="utf-8")
+    worker.content_string = ours + worker.content_string
+
+
+def on_post_build(config: MkDocsConfig) -> None:
+    site = Path(config.site_dir)
+    path = site / "search/search_index.json"
+    index = json.loads(path.read_bytes())
+    for section in index["docs"]:
+        page, anchor = urldefrag(section["location"])
+        section["boost"] = 1 if anchor else OPENING_BOOST
+        if not page.startswith("notebooks/"):
+            section["boost"] *= MANUAL_BOOST
+        if page == WHICH_LESSON:
+            section["text"] = ""  # Or this page would compete with the lessons that it points to.
+    index["docs"] += _rows(site / WHICH_LESSON)
+    path.write_text(json.dumps(index), encoding="utf-8")
+
+
+def _rows(page: Path) -> Iterator[dict[str, Any]]:
+    """A row's first cell is what a reader looks for, and its last has links to the answer."""
+    rows = BeautifulSoup(page.read_bytes(), "html.parser").select("article tbody tr")
+    for number, row in enumerate(rows):
+        wanted, *causes, answer = row.select("td")
+        for link in answer.select("a"):
+            target = posixpath.join(posixpath.dirname(WHICH_LESSON), str(link["href"]))
+            yield {
+                # A location must be unique. One with no such anchor opens at the page's top.
+                "location": f"{urldefrag(posixpath.normpath(target)).url}#row-{number}",
+                "title": escape(wanted.get_text()),
+                "text": "".join(f"<p>{escape(cause.get_text())}</p>" for cause in causes),
+                "boost": ROW_BOOST,
+            }
