@@ -17,6 +17,7 @@ from helpers.display import emit, layout
 from helpers.display.layout import Row, Text
 
 PACKAGE = "course_exercises"
+RETIRED = " (retired)"  # Ends the heading of a solution that only earlier notebooks ask for.
 
 
 @dataclass(frozen=True)
@@ -88,13 +89,19 @@ def solution(name: str) -> None:
 def read_solution(name: str) -> tuple[str, str]:
     """The explanation and the code."""
     _find(name)
-    lines = _solutions()[name].splitlines()
+    sections = _solutions()
+    lines = (sections.get(name) or sections[name + RETIRED]).splitlines()
     comments = [*takewhile(lambda line: line.startswith("#"), lines)]
     return "\n".join(line[2:] for line in comments), "\n".join(lines[len(comments) :]).strip()
 
 
 def names() -> list[str]:
-    return [*_solutions()]
+    return [heading for heading in _solutions() if not heading.endswith(RETIRED)]
+
+
+def retired_names() -> list[str]:
+    """Exercises that have left the lessons, and are still checked for a notebook that has them."""
+    return [heading.removesuffix(RETIRED) for heading in _solutions() if heading.endswith(RETIRED)]
 
 
 def _folder() -> Path:
@@ -112,7 +119,7 @@ def _solutions() -> dict[str, str]:
 def _find(name: str) -> tuple[str, str]:
     known = names()
     number, _, exercise = str(name).partition(".")
-    if name not in known:
+    if name not in known and name not in retired_names():
         near = [other for other in known if other.startswith(f"{number}.")] or known
         raise CourseError(f"There is no exercise {name!r}. Choose one of: {', '.join(near)}.")
     return number, exercise

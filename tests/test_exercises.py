@@ -19,6 +19,7 @@ CELLS = {
     if cell.cell_type == "code"
     for name in CHECK_CALL.findall(cell.source)
 }
+EVERY_NAME = exercises.names() + exercises.retired_names()
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def answer_from(monkeypatch):
     def run(name, code):
         module = ModuleType("answer")
         monkeypatch.setitem(sys.modules, "answer", module)
-        earlier = exercises.names()[: exercises.names().index(name)]
+        earlier = EVERY_NAME[: EVERY_NAME.index(name)]
         for other in (other for other in earlier if other[:2] == name[:2]):
             exec(exercises.read_solution(other)[1], vars(module))
         exec(code, vars(module))
@@ -38,11 +39,12 @@ def answer_from(monkeypatch):
 
 
 def test_notebooks_solutions_and_wrong_answers_cover_the_same_exercises():
-    assert [*CELLS] == exercises.names() == [*WRONG_ANSWERS]
+    assert [*CELLS] == exercises.names()
+    assert sorted(WRONG_ANSWERS) == sorted(EVERY_NAME)
     assert min(map(len, WRONG_ANSWERS.values())) >= 2
 
 
-@pytest.mark.parametrize("name", CELLS)
+@pytest.mark.parametrize("name", EVERY_NAME)
 def test_the_solution_passes_twice(name, answer_from):
     explanation, code = exercises.read_solution(name)
     answer = answer_from(name, code)
@@ -80,6 +82,20 @@ def test_a_solution_can_be_revealed(capsys):
     helpers.solution("01.next_step")
     shown = capsys.readouterr().out
     assert shown.startswith("A router reads the state") and "def next_step" in shown
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("13.read_events", "13.rate_limiter", "16.diverse", "16.best_threshold"),
+        *("22.duplicates", "22.too_late"),
+    ],
+)
+def test_an_earlier_notebook_keeps_its_retired_exercise(name, capsys):
+    assert name not in exercises.names()
+    assert helpers.check(name, ...).status == "not attempted"
+    helpers.solution(name)
+    assert f"def {name[3:]}(" in capsys.readouterr().out
 
 
 def test_an_unknown_exercise_lists_its_neighbours():

@@ -1,10 +1,30 @@
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
+from langchain_core.documents import Document
+from langchain_core.embeddings import DeterministicFakeEmbedding, Embeddings
+from langchain_core.vectorstores import InMemoryVectorStore
+from langgraph.pregel import Pregel
 
 from helpers.exercises import expect
+
+from ..scripted import ScriptedModel
+
+
+class _FixedScores(Embeddings):
+    """Gives each passage a chosen cosine with one query, and a negative one with any other."""
+
+    def __init__(self, query: str, scores: dict[str, float]) -> None:
+        self.query, self.scores = query, scores
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        return [[self.scores[text], math.sqrt(1 - self.scores[text] ** 2)] for text in texts]
+
+    def embed_query(self, text: str) -> list[float]:
+        return [1.0 if text == self.query else -1.0, 0.0]
 
 
 def check_mean_reciprocal_rank(mean_reciprocal_rank: Callable) -> None:
@@ -17,8 +37,119 @@ def check_mean_reciprocal_rank(mean_reciprocal_rank: Callable) -> None:
         ([["a", "b"], ["a", "b"]], ["a", "b"], 0.75, "Ranks start at 1."),
         ([["a"], ["a"]], ["a", "z"], 0.5, "A miss scores 0, and counts in the average."),
         ([["b", "a", "a"]], ["a"], 0.5, "Only the first place counts."),
+        ([[*"abcdefghijklmnop"]], ["p"], 0.0625, "Look through the whole ranking."),
+        ([[], ["a"]], ["a", "a"], 0.5, "A search that found nothing is a miss."),
     ]:
         expect(f"{rankings} and {right}", partial(run, rankings, right), expected, hint)
+
+
+def check_build_library(build_library: Callable) -> None:
+    """Every passage is in the store, with its title in front and its metadata."""
+    embeddings = DeterministicFakeEmbedding(size=8)
+
+    def articles(texts: dict[str, str]) -> list[Document]:
+        return [
+            Document(text, metadata={"title": title, "source": title.lower()})
+            for title, text in texts.items()
+        ]
+
+    def passages(texts: dict[str, str], size: int) -> list[str]:
+        library = build_library(articles(texts), embeddings, size)
+        return sorted(found.page_content for found in library.similarity_search("tea", k=100))
+
+    steps = [f"Do step {letter}." for letter in "ABCDEFGHIJKL"]
+    for text, size, chunks, hint in [
+        ("Boil water.", 300, ["Boil water."], 'Put the title and ": " in front of the text.'),
+        (
+            "Boil water. Warm the pot.",
+            20,
+            ["Boil water.", "Warm the pot."],
+            'Cut after a sentence, with keep_separator="end". Add the title to every chunk.',
+        ),
+        ("Boil water. Pour it.", 20, ["Boil water. Pour it."], "The title is not part of `size`."),
+        (
+            "Boil it.\n\nPour. Wait a minute.",
+            24,
+            ["Boil it.", "Pour. Wait a minute."],
+            "Cut at paragraphs before sentences.",
+        ),
+        (
+            "Add a bit of it to a cup",
+            12,
+            ["Add a bit", "of it to a", "cup"],
+            "Cut a long sentence at its spaces, with no overlap.",
+        ),
+        (" ".join(steps), 12, steps, "Store every chunk."),
+    ]:
+        texts = {"Tea": text, "Jam": "Stir."}
+        expected = sorted(["Jam: Stir.", *(f"Tea: {chunk}" for chunk in chunks)])
+        expect(f"{texts}, size={size}", partial(passages, texts, size), expected, hint)
+
+    texts = {"Tea": "Boil water. Warm the pot.", "Jam": "Stir."}
+    given, originals = f"{texts}, size=20", articles(texts)
+
+    def nearest() -> dict:
+        library = build_library(originals, embeddings, 20)
+        return library.similarity_search("Tea: Warm the pot.", k=1)[0].metadata
+
+    hint = "This is the metadata of a passage from Tea. Give the store Documents, not bare texts."
+    expect(given, nearest, {"title": "Tea", "source": "tea"}, hint)
+    expect(given, lambda: originals, articles(texts), "Leave the articles unchanged.")
+
+
+def check_build_librarian(build_librarian: Callable) -> None:
+    """With a scripted model, it cites what it used, tries one rewrite, and then declines."""
+    question, plainer, reply = "Why do I weep?", "Why do I cry?", "It is the onions."
+
+    def run(scored: list[tuple[str, float]], threshold: float, query: str, replies: list) -> dict:
+        texts = [f"<{source} {score}>" for source, score in scored]
+        scores = {text: score for text, (_, score) in zip(texts, scored, strict=True)}
+        metadatas = [{"source": source} for source, _ in scored]
+        library = InMemoryVectorStore.from_texts(texts, _FixedScores(query, scores), metadatas)
+        model = ScriptedModel(replies=replies)
+        graph = build_librarian(library, model, threshold)
+        if not isinstance(graph, Pregel):
+            raise TypeError("build_librarian must return a compiled graph")
+        state = graph.invoke({"question": question}, {"recursion_limit": 20})
+        prompts = [" ".join(message.text for message in sent) for sent in model.requests]
+        known = [question, *texts]
+        return {
+            "answer": state["answer"],
+            "sources": state["sources"],
+            "each prompt holds": [[text for text in known if text in each] for each in prompts],
+        }
+
+    def case(scored: list, threshold: float, query: str, used: list, hint: str) -> None:
+        rewrites = [] if query == question and used else [plainer]
+        sent = [f"<{source} {score}>" for source, score in scored if (source, score) in used]
+        expected = {
+            "answer": reply if used else "I do not know.",
+            "sources": [*dict.fromkeys(source for source, _ in used)],
+            "each prompt holds": [[question]] * len(rewrites) + [[question, *sent]] * bool(used),
+        }
+        replies = rewrites + [reply] * bool(used)
+        given = (
+            f"{question!r}, threshold {threshold}, and a model that will say {replies}. "
+            f"For {query!r} the passages score {scored}; for any other query, below 0"
+        )
+        expect(given, partial(run, scored, threshold, query, replies), expected, hint)
+
+    onions, tea, knives = ("onions", 0.9), ("tea", 0.3), ("knives", 0.7)
+    case([onions], 0.5, question, [onions], "Send the model the passage and the question.")
+    case([tea, onions], 0.5, question, [onions], "Neither send nor cite a passage that scores low.")
+    case([tea, onions], 0.2, question, [onions, tea], "Use the threshold, and cite the best first.")
+    exact = ("onions", 1.0)
+    case([exact], 1.0, question, [exact], "A score equal to the threshold is enough.")
+    twice = [onions, knives, ("onions", 0.6)]
+    case(twice, 0.5, question, twice, "Send every useful passage, and name each source once.")
+    seven = [(source, (99 - place) / 100) for place, source in enumerate("gfedcba")]
+    case(seven, 0.5, question, seven[:5], "Ask the store for five passages. Its default is four.")
+    hint = "Search again with the model's rewrite, and then answer the original question."
+    case([tea, onions], 0.5, plainer, [onions], hint)
+    case([tea], 0.5, question, [], "Rewrite only once. Then decline, without calling the model.")
+
+
+# Retired: only earlier versions of the notebook ask for these.
 
 
 def check_diverse(diverse: Callable) -> None:
