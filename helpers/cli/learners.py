@@ -49,6 +49,14 @@ def lab(context: typer.Context, port: Annotated[int | None, PORT] = None) -> Non
     python("jupyterlab", *ours, *context.args)
 
 
+def progress() -> None:
+    """Show which exercises your saved notebooks have solved."""
+    from helpers.cli.progress import report
+
+    require_own_copy()
+    report()
+
+
 def restore(lesson: Annotated[str, typer.Argument(help="Such as 04.")]) -> None:
     """Make a lesson as new, keeping your version beside it."""
     copies.restore(lesson)
@@ -130,4 +138,4 @@ def studio(port: Annotated[int, PORT] = 2024) -> None:
     python("langgraph_cli", "dev", f"--port={port}", cwd=files.course_folder() / "apps/studio")
 
 
-COMMANDS = (init, new, lab, restore, doctor, model, run, alfred, bills, chef, studio)
+COMMANDS = (init, new, lab, progress, restore, doctor, model, run, alfred, bills, chef, studio)

@@ -1,0 +1,126 @@
+"""`course progress`: which exercises are solved, read from the outputs in the saved notebooks."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from nbformat import NotebookNode, reader
+
+from helpers import exercises
+from helpers.config import files
+from helpers.config.errors import CourseError
+
+
+class Status(IntEnum):
+    """In order, so that the best of several checks of one exercise counts."""
+
+    ABSENT, UNSAVED, UNTRIED, FAILED, PASSED = range(5)
+
+
+CALL = re.compile(r"""^[^#\n]*\bcheck\(\s*["'](\d\d\.\w+)["']""", re.MULTILINE)
+# How `helpers.check` begins its report, in this release and in the earlier ones.
+VERDICTS = {"passed": Status.PASSED, "not yet": Status.FAILED, "not attempted": Status.UNTRIED}
+REPORT = re.compile(rf"^(\d\d\.\w+) +({'|'.join(VERDICTS)})\.", re.MULTILINE)
+LABELS = {Status.FAILED: "not yet", Status.UNSAVED: "no saved result", Status.ABSENT: "no check"}
+ADVICE = {
+    Status.FAILED: "Read the output of its cell, and try again.",
+    Status.UNTRIED: "Write your answer, run the cell, and save the notebook.",
+    Status.UNSAVED: "Run the notebook, and save it with its outputs.",
+    Status.ABSENT: "No cell checks it. `course restore {number}` makes the lesson as new.",
+}
+
+
+class Lesson(NamedTuple):
+    path: Path
+    statuses: dict[str, Status]
+    fault: str = ""
+
+    def solved(self) -> int:
+        return sum(status == Status.PASSED for status in self.statuses.values())
+
+
+def report() -> None:
+    folder, current = files.course_folder() / "notebooks", exercises.names()
+    lessons = [
+        _read(folder / f"{name}.ipynb", own)
+        for name in files.LESSONS
+        if (own := [exercise for exercise in current if exercise[:2] == name[:2]])
+    ]
+    for lesson in lessons:
+        print(_line(lesson))
+    total = sum(len(lesson.statuses) for lesson in lessons)
+    print(f"\nYou have solved {sum(map(Lesson.solved, lessons))} of {total} exercises.")
+    if advice := _next_step(lessons):
+        print(advice, flush=True)
+    if faults := [_fault_message(lesson) for lesson in lessons if lesson.fault]:
+        raise CourseError("\n".join(faults))
+
+
+def _read(path: Path, current: list[str]) -> Lesson:
+    unknown = dict.fromkeys(current, Status.ABSENT)
+    try:
+        # This reader does not validate: a notebook that breaks some rule may still hold results.
+        notebook = reader.reads(path.read_text(encoding="utf-8-sig"))
+        found = [each for cell in notebook.cells for each in _statuses_in(cell)]
+    except FileNotFoundError:
+        return Lesson(path, unknown, "is missing")
+    except OSError as error:
+        return Lesson(path, unknown, f"cannot be read ({error.strerror})")
+    except Exception:  # nbformat raises many kinds, according to where the damage is.
+        return Lesson(path, unknown, "is damaged")
+    # An earlier version of the lesson is judged on the exercises that it has.
+    checked = dict.fromkeys(name for name, _ in found if name[:2] == path.name[:2])
+    retired = checked.keys() & exercises.retired_names()
+    wanted = [name for name in checked if name in (*current, *retired)] if retired else current
+    best = dict(sorted(found))
+    return Lesson(path, {name: best.get(name, Status.ABSENT) for name in wanted})
+
+
+def _statuses_in(cell: NotebookNode) -> Iterator[tuple[str, Status]]:
+    if cell.cell_type != "code":
+        return
+    outputs = cell.get("outputs", [])
+    # A syntax error in an answer, say, stops the cell before its check.
+    raised = any(output.output_type == "error" for output in outputs)
+    for name in CALL.findall(cell.source):
+        yield name, Status.FAILED if raised else Status.UNSAVED
+    for output in outputs:
+        text = output.get("text") or output.get("data", {}).get("text/plain", "")
+        for name, verdict in REPORT.findall(text):
+            yield name, VERDICTS[verdict]
+
+
+def _line(lesson: Lesson) -> str:
+    start = f"{lesson.path.stem:36}"
+    if lesson.fault:
+        return f"{start}the notebook {lesson.fault}"
+    notes = [
+        f"{label}: {', '.join(names)}"
+        for status, label in LABELS.items()
+        if (names := [name[3:] for name, its in lesson.statuses.items() if its == status])
+    ]
+    return f"{start}{lesson.solved()} of {len(lesson.statuses)}  {'; '.join(notes)}".rstrip()
+
+
+def _next_step(lessons: list[Lesson]) -> str:
+    """Go on from the furthest lesson that was tried, since a reader may skip some."""
+    tried = (n for n, each in enumerate(lessons) if max(each.statuses.values()) >= Status.FAILED)
+    furthest = max(tried, default=0)
+    for lesson in lessons[furthest:] + lessons[:furthest]:
+        for name, status in lesson.statuses.items():
+            if status != Status.PASSED and not lesson.fault:
+                advice = ADVICE[status].format(number=name[:2])
+                return f"Next: {name}, in notebooks/{lesson.path.name}. {advice}"
+    if any(lesson.fault for lesson in lessons):
+        return ""
+    return "Next: start an agent of your own, with `course new DIR`."
+
+
+def _fault_message(lesson: Lesson) -> str:
+    start = f"{lesson.path} {lesson.fault}, so its exercises count as not solved."
+    if lesson.fault.startswith("cannot be read"):
+        return start
+    kept = ", and keeps your file beside it" * lesson.path.exists()
+    return f"{start} `course restore {lesson.path.name[:2]}` makes it as new{kept}."
