@@ -191,3 +191,9 @@ def test_the_404_page_leads_back_to_the_site(phone, site, missing):
     expect(link).to_have_js_property("href", urljoin(site, "docs/which-lesson.html"))
     link.click()
     expect(phone.locator("h1")).to_contain_text("Which lesson?")
+
+
+def test_these_tests_would_notice_a_request_to_another_host(visitor, site, closed_host):
+    with pytest.raises(AssertionError, match=closed_host), visitor() as page:
+        page.goto(site)
+        page.evaluate("url => fetch(url).catch(() => null)", f"http://{closed_host}/badge.svg")
