@@ -45,7 +45,7 @@ def check_to_wire(to_wire: Callable) -> None:
             f"the messages {outline(messages)}",
             partial(to_wire, messages),
             [{"role": role, "content": m.text} for role, m in zip(roles, messages, strict=True)],
-            'LangChain says "human" and "ai" where the wire says "user" and "assistant".',
+            'LangChain says "human" and "ai", but the server expects "user" and "assistant".',
         )
 
 
@@ -83,4 +83,12 @@ def check_carry_on(carry_on: Callable) -> None:
         lambda: outline(model.requests[1]),
         [*first, ("human", "What is it?")],
         "The model remembers nothing: send it the history as well as the question.",
+    )
+    long = [message for n in range(30) for message in (HumanMessage(f"{n}?"), AIMessage(f"{n}."))]
+    model = ScriptedModel(replies=["Yes."])
+    expect(
+        "a history of 60 messages: (how many are returned, how many the model is sent)",
+        lambda: (len(turn(long, "Is that all?")), len(model.requests[0])),
+        (62, 61),
+        "Keep and send every message, however long the conversation is.",
     )

@@ -1,6 +1,6 @@
 # %% 00.briefing
-# What the program knows goes in the system message, and what the person said goes in the human
-# message, untouched. Keeping the two apart lets the model tell instructions from conversation.
+# What the program knows goes in the system message. What the person said goes in the human message,
+# unchanged. Keeping the two apart helps the model to tell instructions from conversation.
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 
 
@@ -11,7 +11,7 @@ def briefing(guest: str, question: str) -> list[BaseMessage]:
 
 # %% 00.to_wire
 # Only the names of two roles differ. The role comes from the message's type, not from its place in
-# the list, since nothing obliges the speakers to take turns.
+# the list, because the speakers do not always take turns.
 from langchain_core.messages import BaseMessage
 
 
@@ -21,8 +21,8 @@ def to_wire(messages: list[BaseMessage]) -> list[dict]:
 
 
 # %% 00.carry_on
-# This is all that a chatbot's memory is. Because `+` makes a new list, a call that fails leaves the
-# history as it was, and two conversations can start from the same opening.
+# A chatbot's memory is no more than this. Because `+` makes a new list, a call that fails leaves
+# the history as it was, and two conversations can start from the same messages.
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage, HumanMessage
 

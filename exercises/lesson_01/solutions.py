@@ -10,7 +10,7 @@ def next_step(state: dict) -> str:
 
 # %% 01.add_quantities
 # Copy, then add. A reducer that changed `old` in place would also change states that LangGraph has
-# already handed out. To use it, declare the key as `Annotated[dict, add_quantities]`.
+# already returned. To use it, declare the key as `Annotated[dict, add_quantities]`.
 def add_quantities(old: dict[str, int], new: dict[str, int]) -> dict[str, int]:
     merged = dict(old)
     for item, quantity in new.items():
@@ -19,9 +19,9 @@ def add_quantities(old: dict[str, int], new: dict[str, int]) -> dict[str, int]:
 
 
 # %% 01.build_doorman
-# With `operator.add` as its reducer, `turns` starts at 0 and the node reports only its own share,
-# which is 1. The checkpointer saves every key of the state, so the count needs no extra care.
-# Without a reducer, returning `state.get("turns", 0) + 1` works too.
+# With `operator.add` as its reducer, `turns` starts at 0 and the node returns only what to add,
+# which is 1. The checkpointer saves every key of the state, so it saves the count too. Without a
+# reducer, returning `state.get("turns", 0) + 1` also works.
 import operator
 from typing import Annotated
 

@@ -19,7 +19,7 @@ class Silver(TypedDict):
 
 
 def check_visited(visited: Callable) -> None:
-    """The path is read from the stream, loops and all."""
+    """The path is read from the stream, including its loops."""
     builder = StateGraph(Kettle)
     builder.add_node("heat", lambda state: {"degrees": state["degrees"] + 40})
     builder.add_node("pour", lambda state: None)
@@ -53,7 +53,7 @@ def check_polish(polish: Callable) -> None:
             f'pieces={pieces}, streamed in "custom" mode',
             partial(streamed, pieces, "custom"),
             [{"done": done + 1, "of": len(pieces)} for done in range(len(pieces))],
-            "Call the writer from get_stream_writer() once a piece, counting from 1.",
+            "Call the writer from get_stream_writer() once for each piece, counting from 1.",
         )
         expect(
             f'pieces={pieces}, streamed in "updates" mode',
@@ -64,16 +64,16 @@ def check_polish(polish: Callable) -> None:
 
 
 def check_spoken(spoken: Callable) -> None:
-    """Only the chosen node is heard, piece by piece. The model was a scripted one."""
+    """Only the chosen node's text comes out, piece by piece. The model was a scripted one."""
 
     def start(node: str) -> tuple[Any, list[str]]:
         model = ScriptedModel(replies=["He is late.", "Do come in.\n"])
         finished: list[str] = []
         builder = StateGraph(MessagesState)
-        builder.add_node("mutter", lambda state: {"messages": [model.invoke("Think.")]})
+        builder.add_node("think", lambda state: {"messages": [model.invoke("Think.")]})
         builder.add_node("greet", lambda state: {"messages": [model.invoke("Speak.")]})
         builder.add_node("bow", lambda state: finished.append("bow"))
-        for source, target in [(START, "mutter"), ("mutter", "greet"), ("greet", "bow")]:
+        for source, target in [(START, "think"), ("think", "greet"), ("greet", "bow")]:
             builder.add_edge(source, target)
         return spoken(builder.compile(), {"messages": []}, node), finished
 
@@ -81,19 +81,19 @@ def check_spoken(spoken: Callable) -> None:
         return list(start(node)[0])
 
     def finished_before_first_piece() -> bool:
-        pieces, finished = start("mutter")
+        pieces, finished = start("think")
         next(iter(pieces))
         return bool(finished)
 
-    scene = "a graph whose scripted nodes `mutter` and `greet` say 'He is late.' and 'Do come in.'"
+    scene = "a graph whose scripted nodes `think` and `greet` say 'He is late.' and 'Do come in.'"
     hint = 'Compare metadata["langgraph_node"] with `node`; yield each token\'s text unless empty.'
     expect(
         f"node='greet', in {scene}", partial(heard, "greet"), ["Do", " come", " in.", "\n"], hint
     )
-    expect(f"node='mutter', in {scene}", partial(heard, "mutter"), ["He", " is", " late."], hint)
+    expect(f"node='think', in {scene}", partial(heard, "think"), ["He", " is", " late."], hint)
     expect(
         "had the graph already finished when the first piece came out?",
         finished_before_first_piece,
         False,
-        "Yield each piece as it comes. Collecting them first makes the reader wait again.",
+        "Yield each piece as it comes. If you collect them first, the reader waits for them all.",
     )

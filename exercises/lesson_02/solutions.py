@@ -10,8 +10,9 @@ def visited(graph: CompiledStateGraph, inputs: dict) -> list[str]:
 
 
 # %% 02.polish
-# The node has two audiences. The writer is for whoever is watching now, and the return value is for
-# the nodes that come later. Under `invoke` the writer does nothing, so the node works there too.
+# The node sends results to two places. The writer is for whoever is watching now, and the return
+# value is for the nodes that come later. Under `invoke` the writer does nothing, so the node works
+# there too.
 from langgraph.config import get_stream_writer
 
 
@@ -25,7 +26,7 @@ def polish(state: dict) -> dict:
 
 # %% 02.spoken
 # A generator passes each piece on before it asks for the next, so the graph is still running while
-# the reader reads. The empty pieces are a reply's bookkeeping, such as why it stopped.
+# the reader reads. The empty pieces carry only facts about the reply, such as why it stopped.
 from collections.abc import Iterator
 
 from langgraph.graph.state import CompiledStateGraph

@@ -24,7 +24,7 @@ def check_scale(scale: Any) -> None:
         "the arguments' types, in the schema that a model is sent",
         lambda: {name: field.get("type") for name, field in schema.items()},
         {"grams": "number", "serves": "integer", "guests": "integer"},
-        "The types come from the annotations. A weight can be fractional; people cannot.",
+        "The types come from the annotations. A weight is a float, and people are an int.",
     )
     expect(
         "the arguments that have no description in the schema",
@@ -38,7 +38,7 @@ def check_scale(scale: Any) -> None:
             repr(arguments),
             partial(lambda arguments: round(scale.invoke(arguments), 6), arguments),
             scaled,
-            "Work out one person's share, without rounding, and multiply by the guests.",
+            "Calculate one person's share, without rounding, and multiply by the guests.",
         )
 
 
@@ -58,6 +58,12 @@ def check_unanswered(unanswered: Callable) -> None:
             [question, two, a, third, c],
             ["b"],
             "Look at every reply in the conversation, not only the last.",
+        ),
+        (
+            "call c; then a new question, and calls a and b; no answers",
+            [question, third, question, two],
+            ["c", "a", "b"],
+            "Include earlier turns, and keep the order in which the calls were made.",
         ),
     ]
     for given, messages, missing, hint in cases:
@@ -88,11 +94,21 @@ def check_answer_calls(answer_calls: Callable) -> None:
         f"the call {good}; answers {shape}",
         partial(answers, good),
         [("ok", "success", "2.5")],
-        "Look the tool up in the `tools` argument, and invoke it with the whole call.",
+        "Find the tool in the `tools` argument, and invoke it with the whole call.",
+    )
+    three = [("z", "invert", {"n": 4}), good, ("a", "halve", {"n": 1})]
+    expect(
+        f"the calls {three}; answers {shape}",
+        partial(answers, *three),
+        [("z", "success", "0.25"), ("ok", "success", "2.5"), ("a", "success", "0.5")],
+        "Find each call's tool by its name, and answer in the order of the calls.",
     )
     for bad, hint in [
-        (("x", "halve", {"n": "lots"}), 'Catch the error, answer with status="error", and go on.'),
-        (("x", "treble", {"n": 1}), "A model can name a tool that does not exist."),
+        (
+            ("x", "halve", {"n": "lots"}),
+            'Catch the error, answer with status="error", and continue.',
+        ),
+        (("x", "triple", {"n": 1}), "A model can name a tool that does not exist."),
         (("x", "invert", {"n": 0}), "A tool can raise any exception, not only ValidationError."),
     ]:
         expect(

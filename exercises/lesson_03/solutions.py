@@ -17,7 +17,7 @@ def scale(grams: float, serves: int, guests: int) -> float:
 
 
 # %% 03.unanswered
-# The id is the only link between a call and its answer. Names will not do, because one reply can
+# The id is the only link between a call and its answer. Names are not enough, because one reply can
 # call the same tool twice.
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
@@ -29,8 +29,8 @@ def unanswered(messages: list[BaseMessage]) -> list:
 
 
 # %% 03.answer_calls
-# The `try` is inside the loop, so one bad call costs one answer. The look-up is inside the `try`,
-# because the tool's name is as much the model's invention as the arguments are.
+# The `try` is inside the loop, so one bad call does not stop the others. Finding the tool is inside
+# the `try` too, because the model can get the tool's name wrong, just as it can the arguments.
 from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import BaseTool
 

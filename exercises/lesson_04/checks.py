@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
@@ -8,6 +8,7 @@ from langgraph.graph import END
 
 from helpers.exercises import expect
 
+from ..graph_errors import END_HINT, hint_for, hint_for_string_end
 from ..scripted import ScriptedModel, asks_for
 
 
@@ -15,12 +16,16 @@ def check_route(route: Callable) -> None:
     """Purchases go for approval, other calls go to the tools, and an answer ends the run."""
     count, buy = ("1", "count_stock", {"item": "eggs"}), ("2", "buy", {"item": "eggs"})
     bought = [asks_for(buy), ToolMessage("Bought.", tool_call_id="2")]
+    similar = asks_for(("3", "buying_price", {"item": "eggs"}))
     cases: list[tuple[str, list, str, str]] = [
-        ("a plain answer", [AIMessage("I shall buy some.")], END, "With no calls, return END."),
+        ("a plain answer", [AIMessage("I will buy some.")], END, f"There are no calls. {END_HINT}"),
         ("a call to count_stock", [asks_for(count)], "tools", "Only `buy` needs approval."),
         ("a call to buy", [asks_for(buy)], "approval", 'Each call has a "name".'),
         ("calls to count_stock and buy", [asks_for(count, buy)], "approval", "Look at every call."),
+        ("calls to buy and count_stock", [asks_for(buy, count)], "approval", "Look at every call."),
+        ("a call to buying_price", [similar], "tools", "Compare the whole name."),
         ("a purchase, then an answer", [*bought, AIMessage("Done.")], END, "Use the last message."),
+        ("a purchase, then a count", [*bought, asks_for(count)], "tools", "Use the last message."),
     ]
     for given, messages, destination, hint in cases:
         state = {"messages": [HumanMessage("Eggs?"), *messages]}
@@ -36,64 +41,115 @@ def check_rounds(rounds: Callable) -> None:
     cases = [
         ("a question", [question], 0, "No tool has been asked for yet."),
         ("a question, a call, its result", [question, *one], 1, "Count replies with tool_calls."),
-        ("a question and a call with no result yet", [question, one[0]], 1, "Count the requests."),
+        (
+            "a question and a call with no result yet",
+            [question, one[0]],
+            1,
+            "Count the AI messages.",
+        ),
         ("a question, one reply with two calls", [question, *double], 1, "One reply is one round."),
-        ("two rounds and an answer", [question, *one, *one, answer], 2, "An answer is no round."),
+        (
+            "two rounds and an answer",
+            [question, *one, *one, answer],
+            2,
+            "A reply with no calls is not a round.",
+        ),
         (
             "two rounds, an answer, a new question and one round",
             [question, *one, *one, answer, question, *one],
             1,
-            "Start again at each HumanMessage, or a long chat will use up the allowance.",
+            "Start again from 0 at each HumanMessage.",
+        ),
+        (
+            "two turns of one round each, and a third question",
+            [*[question, *one, answer] * 2, question],
+            0,
+            "Start again from 0 at each HumanMessage.",
         ),
     ]
     for given, messages, count, hint in cases:
         expect(given, partial(rounds, messages), count, hint)
 
 
-def check_build_patient_agent(build_patient_agent: Callable) -> None:
-    """It stops on time, with an answer and no call left open. The model was a scripted one."""
+@tool
+def look(room: str) -> str:
+    """Look in a room."""
+    return "Not here."
 
-    @tool
-    def look(room: str) -> str:
-        """Look in a room."""
-        return "Not here."
 
-    def run(calls: int, limit: int, rooms: list[str]) -> dict[str, Any]:
-        asking = [
-            asks_for(*[(f"{r}{n}", "look", {"room": r}) for r in rooms]) for n in range(calls)
-        ]
-        model = ScriptedModel(replies=[*asking, "Found them."])
-        agent = build_patient_agent(model, [look], limit)
-        inputs = {"messages": [HumanMessage("Where are my keys?")]}
-        messages = agent.invoke(inputs)["messages"]
-        last = messages[-1]
-        asked = [call["id"] for m in messages for call in getattr(m, "tool_calls", [])]
-        answers = [m for m in messages if isinstance(m, ToolMessage)]
-        return {
-            "tools bound": model.tool_names == ["look"],
-            "tool runs": sum(m.text == "Not here." for m in answers),
-            "open calls": len(set(asked) - {m.tool_call_id for m in answers}),
-            "ends with an answer": last.type == "ai" and bool(last.text) and not last.tool_calls,
-            "the model's own": last.text == "Found them.",
-        }
-
-    for calls, limit, rooms, hint in [
-        (0, 2, 1, "Bind the tools to the model, and end when it asks for none."),
-        (2, 3, 1, "Below the limit, go back to the model after the tools, as in the lesson."),
-        (30, 3, 1, "Run the tools for round `limit`, then give up. A fuse needs a step to spare."),
-        (30, 1, 1, "Take the limit from the argument."),
-        (30, 9, 1, "A round takes two steps, so a recursion_limit must be over twice `limit`."),
-        (30, 3, 2, "A reply that makes two calls is still one round."),
-    ]:
-        expect(
-            f"limit={limit}, and a scripted model that wants {calls} rounds of {rooms} call(s)",
-            partial(run, calls, limit, ["hall", "study"][:rooms]),
-            {
-                "tools bound": True,
-                "tool runs": min(calls, limit) * rooms,
-                "open calls": 0,
-                "ends with an answer": True,
-                "the model's own": calls < limit,
-            },
-            hint,
+def _last_turn(build: Callable, limit: int, wanted: list[int], rooms: int) -> dict[str, Any]:
+    """Asks a question for each of `wanted`, the rounds that the model wants before it answers."""
+    replies: list = []
+    for turn, count in enumerate(wanted):
+        for number in range(count):
+            ids = [f"{turn}.{number}.{room}" for room in range(rooms)]
+            replies.append(asks_for(*[(each, "look", {"room": "hall"}) for each in ids]))
+        replies.append("Found them.")
+    model = ScriptedModel(replies=replies)
+    agent = build(model, [look], limit)
+    messages: list = []
+    for turn in range(len(wanted)):
+        asked, earlier_requests = (
+            [*messages, HumanMessage("Where are my keys?")],
+            len(model.requests),
         )
+        messages = agent.invoke({"messages": asked}, {"configurable": {"thread_id": turn}})[
+            "messages"
+        ]
+    new, requests = messages[len(asked) :], model.requests[earlier_requests:]
+    answers = [message for message in new if isinstance(message, ToolMessage)]
+    calls = {call["id"] for message in new for call in getattr(message, "tool_calls", [])}
+    said = [message for message in requests[-1] if message.type != "system"]
+    return {
+        "the tools that the model was offered": model.tool_names,
+        "the number of unanswered calls": len(calls - {answer.tool_call_id for answer in answers}),
+        "the number of tool runs": sum(answer.text == "Not here." for answer in answers),
+        "the number of model calls": len(requests),
+        "does it end with an AIMessage that has text?": new[-1].type == "ai" and bool(new[-1].text),
+        "is that the model's answer?": new[-1].text == "Found them.",
+        "the number of messages last sent to the model, after the question": len(said) - len(asked),
+    }
+
+
+@hint_for_string_end
+@hint_for(
+    "GraphRecursionError",
+    "A recursion_limit raises an error, so it cannot be what ends the loop. If you set one, it "
+    "must be at least 2 * limit + 2: a round takes two steps, the apology takes one, and LangGraph "
+    "needs one more.",
+)
+def check_build_patient_agent(build_patient_agent: Callable) -> None:
+    """It stops at the limit in each turn, with every call answered. The model was scripted."""
+    for limit, wanted, rooms, hint in [
+        (2, [0], 1, "End the run when the model asks for no tool."),
+        (3, [2], 1, "Below the limit, go back to the model after the tools, as in the lesson."),
+        (3, [30], 1, "Stop as soon as the tools have run for exactly `limit` rounds."),
+        (1, [30], 1, "Take the limit from the argument."),
+        (9, [30], 1, "Take the limit from the argument."),
+        (3, [30], 2, "A reply that makes two calls is still one round."),
+        (3, [2, 2], 1, "Count only the rounds since the last human message, as `rounds` does."),
+        (3, [2, 30], 1, "The limit applies again to each new question."),
+    ]:
+        found = cache(partial(_last_turn, build_patient_agent, limit, wanted, rooms))
+        given = f"limit={limit}, and a model that wants {wanted[-1]} rounds of {rooms} call(s)"
+        given += ", after an earlier question that took 2 rounds" * (len(wanted) > 1)
+        expect(f"{given}: does the run end?", partial(lambda run: bool(run()), found), True, hint)
+        model_calls = min(wanted[-1] + 1, limit)
+        for part, expected, advice in [
+            ("the tools that the model was offered", ["look"], "Bind the tools to the model."),
+            ("the number of unanswered calls", 0, "Decide after the tools run, not before."),
+            ("the number of tool runs", min(wanted[-1], limit) * rooms, hint),
+            (
+                "the number of model calls",
+                model_calls,
+                "At the limit, do not call the model again.",
+            ),
+            ("does it end with an AIMessage that has text?", True, "At the limit, add an apology."),
+            ("is that the model's answer?", wanted[-1] < limit, "Apologise only at the limit."),
+            (
+                "the number of messages last sent to the model, after the question",
+                (model_calls - 1) * (1 + rooms),
+                "Send the model all of the state's messages.",
+            ),
+        ]:
+            expect(f"{given}: {part}", partial(found().get, part), expected, advice)

@@ -1,6 +1,6 @@
 # %% 04.route
 # One reply can hold several calls, and `ToolNode` runs them all, so a single purchase among them
-# must divert the whole reply. Lesson 11 builds the approval step.
+# must send the whole reply for approval. Lesson 11 builds that step.
 from langgraph.graph import END
 
 
@@ -28,8 +28,8 @@ def rounds(messages: list[BaseMessage]) -> int:
 
 # %% 04.build_patient_agent
 # The new decision comes after the tools, not before them. At that point every call has its answer,
-# so the conversation stays valid and the next question can carry on from it. `rounds` is the
-# previous exercise's function.
+# so the conversation stays valid and the next question can continue from it. `rounds`, from the
+# previous exercise, counts only the current turn, so each question gets the whole limit.
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langgraph.graph import END, START, MessagesState, StateGraph

@@ -9,7 +9,7 @@ from helpers.exercises import expect
 
 
 def check_as_context(as_context: Callable) -> None:
-    """Whole passages, in order, and never a character over."""
+    """It keeps whole passages, in order, and stays within the limit."""
     passages = ["Tea is hot.", "Soup is hotter.", "Ice."]
     results = [{"url": "https://a.example", "content": passage} for passage in passages]
     for limit, count, hint in [
@@ -27,7 +27,7 @@ def check_as_context(as_context: Callable) -> None:
 
 
 def check_sources(sources: Callable) -> None:
-    """Only this question's pages, each once."""
+    """It lists only this question's pages, and each of them once."""
 
     def found(*urls: str) -> ToolMessage:
         return ToolMessage("Text.", tool_call_id="1", artifact=[{"url": url} for url in urls])
@@ -36,7 +36,12 @@ def check_sources(sources: Callable) -> None:
     plain = ToolMessage("17", tool_call_id="2")
     cases: list[tuple[str, list, list[str], str]] = [
         ("one search, for z and a", [found("z", "a")], ["z", "a"], "Keep the results' order."),
-        ("searches for a, b and b, c", [found("a", "b"), found("b", "c")], [*"abc"], "Each once."),
+        (
+            "searches for a, b and b, c",
+            [found("a", "b"), found("b", "c")],
+            [*"abc"],
+            "List a page once.",
+        ),
         ("a tool with no artifact, then a", [plain, found("a")], ["a"], "An artifact may be None."),
         (
             "a search for a, a new question, and a search for b",
@@ -44,19 +49,28 @@ def check_sources(sources: Callable) -> None:
             ["b"],
             "Start again at each human message.",
         ),
+        (
+            "three questions, with searches for a, for b, and for c and a",
+            [found("a"), answer, question, found("b"), answer, question, found("c", "a")],
+            ["c", "a"],
+            "Use only the last turn, even for a page that an earlier turn also found.",
+        ),
     ]
     for given, messages, urls, hint in cases:
         expect(given, partial(sources, [question, *messages, answer]), urls, hint)
 
 
 def check_wrap(wrap: Callable) -> None:
-    """Results, no results and an error each look like what they are. Tavily was a stand-in."""
+    """It keeps results, no results and an error apart. Tavily was a stand-in."""
     results = [{"url": "https://a.example", "content": text} for text in ("Tea.", "Soup.")]
+    many = [{"url": "https://a.example", "content": f"Rack {n}."} for n in range(12)]
     replies: dict[str, Any] = {
+        "racks": {"results": many},
         "menu": {"results": results, "request_id": "noise"},
-        "zyzzyva": "No search results found for 'zyzzyva'.",
+        "error 99": "No search results found for 'error 99'.",
         "locked": {"error": ValueError("Error 401")},
     }
+    words = ["Tea.", "Soup.", "noise", "a.example"]
     tool = wrap(RunnableLambda[dict, Any](lambda arguments: replies[arguments["query"]]))
 
     def call(query: str) -> Any:
@@ -76,14 +90,23 @@ def check_wrap(wrap: Callable) -> None:
         'Declare response_format="content_and_artifact", and return the list of results second.',
     )
     expect(
-        "which of 'Tea.', 'Soup.' and 'noise' are in the content?",
-        lambda: [word for word in ("Tea.", "Soup.", "noise") if word in call("menu").text],
+        f"which of {words} are in the content?",
+        lambda: [word for word in words if word in call("menu").text],
         ["Tea.", "Soup."],
-        "The model should get every passage, and none of the bookkeeping.",
+        "The model should get every passage, and none of the response's other fields.",
     )
     expect(
-        f"(is there any content?, the artifact), when Tavily returns {replies['zyzzyva']!r}",
-        lambda: (bool(call("zyzzyva").text.strip()), call("zyzzyva").artifact),
+        "twelve results: (how many are in the content, how many are in the artifact)",
+        lambda: (
+            sum(page["content"] in call("racks").text for page in many),
+            len(call("racks").artifact),
+        ),
+        (12, 12),
+        "Keep every result.",
+    )
+    expect(
+        f"(is there any content?, the artifact), when Tavily returns {replies['error 99']!r}",
+        lambda: (bool(call("error 99").text.strip()), call("error 99").artifact),
         (True, []),
         "Test for a string first, and tell the model in words that nothing was found.",
     )

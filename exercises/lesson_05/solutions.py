@@ -1,6 +1,7 @@
 # %% 05.as_context
-# Measuring the joined text, and not the passages, counts the separators without any arithmetic.
-# Stopping at the first misfit means that a poor short result never displaces a good long one.
+# Measuring the joined text, and not the passages, counts the separators without any arithmetic. We
+# stop at the first passage that does not fit, so a short, poor result never takes the place of a
+# long, good one.
 def as_context(results: list[dict], limit: int) -> str:
     kept: list[str] = []
     for result in results:
@@ -23,8 +24,8 @@ def sources(messages: list) -> list[str]:
 
 
 # %% 05.wrap
-# Each outcome goes to whoever can act on it. The model can try another query, so it hears about
-# no hits. Only you can renew a key, so that error is raised.
+# Each outcome goes to whoever can act on it. The model can try another query, so it is told when
+# nothing was found. Only you can renew a key, so that error is raised.
 from langchain_core.runnables import Runnable
 from langchain_core.tools import BaseTool, tool
 

@@ -41,7 +41,8 @@ def check_Recipe(recipe: Any) -> None:
         ({}, True, "Subclass BaseModel, with the fields name, course and minutes."),
         ({"course": "main"}, True, "All three courses are allowed."),
         ({"course": "pudding"}, True, "All three courses are allowed."),
-        ({"course": "elevenses"}, False, "Use a Literal, so that only the three are allowed."),
+        ({"course": "snack"}, False, "Use a Literal, so that only the three are allowed."),
+        ({"course": None}, False, "Only the minutes may be None."),
         ({"minutes": None}, True, "Write the type as `int | None`."),
         ({"minutes": 2.5}, False, "The minutes are a whole number."),
         ({"name": None}, False, "The name is always a string."),
@@ -57,37 +58,53 @@ def check_Recipe(recipe: Any) -> None:
 
 
 def check_unsupported(unsupported: Callable) -> None:
-    """Whatever the source does not mention is flagged."""
+    """It finds every value that the source does not mention."""
     source = "ANORA, from 2024, is by Sean Baker."
     for director, year, fields, hint in [
-        ("Sean Baker", 2024, [], "Lower the case of both sides, and turn a number into a string."),
+        ("Sean Baker", 2024, [], "Make both sides lower case, and turn a number into a string."),
         ("John Smith", 2024, ["director"], "Return the fields' names, not their values."),
         ("John Smith", 2015, ["director", "year"], "Test every field, numbers too."),
     ]:
         card = Card(title="Anora", director=director, year=year)
         expect(f"{card!r} and {source!r}", partial(unsupported, card, source), fields, hint)
+    card = Card(title="Memento", director="John Smith", year=2015)
+    hint = "Keep the order of the fields."
+    fields = ["title", "director", "year"]
+    expect(f"{card!r} and {source!r}", partial(unsupported, card, source), fields, hint)
+    genre, hint = Genre(genre="drama"), "A card may have any fields. Use card.model_dump()."
+    expect(f"{genre!r} and {source!r}", partial(unsupported, genre, source), ["genre"], hint)
 
 
 def check_insist(insist: Callable) -> None:
-    """Complaints are fed back, and the attempts are bounded. The model was a scripted one."""
+    """The model, a scripted one here, sees each error, and the attempts have a limit."""
     prompts: list[str] = []
 
     def run(genres: list[str], attempts: int) -> tuple[str, int]:
         def reply(messages: Any) -> Genre:
             listed = [messages] if isinstance(messages, str) else messages
             prompts.append(" ".join(message.text for message in convert_to_messages(listed)))
+            if genres[len(prompts) - 1] == "no connection":
+                raise ConnectionError
             return Genre(genre=genres[len(prompts) - 1])
 
         prompts.clear()
         try:
             result = repr(insist(RunnableLambda(reply), "File Memento.", attempts))
-        except ValidationError:
-            result = "ValidationError"
+        except (ValidationError, ConnectionError) as error:
+            result = type(error).__name__
         return result, len(prompts)
 
     for genres, attempts, outcome, hint in [
         (["drama"], 3, ("Genre(genre='drama')", 1), "Return as soon as a result is valid."),
         (["noir", "epic", "drama"], 2, ("ValidationError", 2), "Raise after the last attempt."),
+        (["no connection", "drama"], 3, ("ConnectionError", 1), "Catch only ValidationError."),
+        (["noir", "drama"], 1, ("ValidationError", 1), "With one attempt, do not try again."),
+        (
+            ["noir", "epic", "war", "spy", "drama"],
+            5,
+            ("Genre(genre='drama')", 5),
+            "Use every attempt.",
+        ),
         (["noir", "epic", "drama"], 3, ("Genre(genre='drama')", 3), "Use every attempt."),
     ]:
         expect(

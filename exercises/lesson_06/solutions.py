@@ -1,6 +1,6 @@
 # %% 06.Recipe
-# With plain `int`, the grammar would force a number out of a model that has none. `None` is its
-# way of saying so, and the description tells it when to.
+# With plain `int`, the schema would force the model to give a number even when it has none. `None`
+# lets it say that it does not know, and the description tells it when to do so.
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -13,8 +13,8 @@ class Recipe(BaseModel):
 
 
 # %% 06.unsupported
-# It is crude: a value can be in the source and still be in the wrong field. But it costs no model
-# call, and it would have caught the invented director of Anora.
+# The test is rough: a value can be in the source and still be in the wrong field. But it needs no
+# model call, and it would have caught the invented director of Anora.
 from pydantic import BaseModel
 
 
@@ -24,8 +24,9 @@ def unsupported(card: BaseModel, source: str) -> list[str]:
 
 
 # %% 06.insist
-# The last attempt stands outside the `try`, so its error reaches the caller as it is. Only
-# `ValidationError` is caught, because no complaint to the model will mend a dead network.
+# The last attempt is outside the `try`, so its error reaches the caller unchanged. Only
+# `ValidationError` is caught, because a message to the model cannot fix other errors, such as a
+# lost connection.
 from langchain_core.runnables import Runnable
 from pydantic import BaseModel, ValidationError
 

@@ -24,26 +24,39 @@ def check_side_by_side(side_by_side: Callable) -> None:
         [{"loud": "A", "twice": "aa"}, {"loud": "B", "twice": "bb"}],
         "Make a new dict at each call.",
     )
+    expect(
+        "three steps, named a, b and c, and the value 'x'",
+        lambda: side_by_side(a=twice, b=loud, c=twice)("x"),
+        {"a": "xx", "b": "X", "c": "xx"},
+        "There may be any number of steps, with any names.",
+    )
 
 
 def check_build_bill(build_bill: Callable) -> None:
-    """The order is kept, the price is asked for once, and the list price stands in."""
-    asked = []
+    """It keeps the order's keys, asks for the price once, and falls back to the list price."""
+    asked, looked_up = [], []
 
     def live_price(order: dict) -> int:
         asked.append(order["dish"])
         if order["dish"] == "truffles":
             raise ConnectionError("No answer.")
+        if order["dish"] == "oysters":
+            raise KeyError("oysters")
         return 7
 
-    bill: Any = build_bill(RunnableLambda(live_price), RunnableLambda(lambda order: 40))
+    def list_price(order: dict) -> int:
+        looked_up.append(order["dish"])
+        return 40
+
+    bill: Any = build_bill(RunnableLambda(live_price), RunnableLambda(list_price))
     cases: list[tuple[dict, int, str]] = [
         ({"dish": "soup", "guests": 3}, 7, "Use assign twice: the total needs the price."),
         ({"dish": "truffles", "guests": 2}, 40, "Give live_price a fallback, with_fallbacks."),
+        ({"dish": "oysters", "guests": 5}, 40, "Fall back after any kind of error."),
     ]
     for order, price, hint in cases:
         expect(
-            f"{order}; the live price is 7 but raises for truffles, and the list price is 40",
+            f"{order}; the live price is 7 for soup, or else raises; the list price is 40",
             partial(lambda order: bill.invoke(order), order),
             {**order, "price": price, "total": price * order["guests"]},
             hint,
@@ -51,18 +64,25 @@ def check_build_bill(build_bill: Callable) -> None:
     expect(
         "the dishes that live_price was asked about",
         asked.copy,
-        ["soup", "truffles"],
-        "Ask once, and work the total out from the `price` key.",
+        ["soup", "truffles", "oysters"],
+        "Ask once, and calculate the total from the `price` key.",
+    )
+    expect(
+        "the dishes that list_price was asked about",
+        looked_up.copy,
+        ["truffles", "oysters"],
+        "Use list_price only if live_price raises.",
     )
 
 
 def check_sentences(sentences: Callable) -> None:
     """Each sentence comes out whole, and as early as it can."""
     for pieces, wanted, hint in [
-        (["Soup", " is", " hot."], ["Soup is hot."], "Keep the full stop; yield nothing empty."),
-        (["Hot", ". Eat", " it."], ["Hot.", "Eat it."], "Keep what follows the full stop."),
+        (["Soup", " is", " hot."], ["Soup is hot."], 'Keep the "." and yield nothing empty.'),
+        (["Hot", ". Eat", " it."], ["Hot.", "Eat it."], 'Keep what follows the ".".'),
         (["A. B. C."], ["A.", "B.", "C."], "One piece may finish several sentences."),
-        (["Hot.", " Enjoy"], ["Hot.", "Enjoy"], "Yield the remainder when the pieces run out."),
+        (["Hot.", " Enjoy"], ["Hot.", "Enjoy"], "Yield the remainder after the last piece."),
+        (["Hot.", " "], ["Hot."], "A remainder of nothing but spaces is not a sentence."),
     ]:
         expect(repr(pieces), partial(lambda p: list(sentences(iter(p))), pieces), wanted, hint)
 

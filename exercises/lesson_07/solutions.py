@@ -1,6 +1,7 @@
 # %% 07.side_by_side
-# Wrap the result in the lesson's `Step` and it joins a pipeline like any other. The library's
-# version differs mainly in running the branches in threads, so that slow calls overlap.
+# Wrap the result in the lesson's `Step`, and it can join a pipeline like any other step. The main
+# difference in the library's version is that it runs the branches in threads, so that slow calls
+# overlap.
 from collections.abc import Callable
 
 from langchain_core.runnables import Runnable
@@ -11,8 +12,8 @@ def side_by_side(**steps: Runnable) -> Callable:
 
 
 # %% 07.build_bill
-# The keys of one `assign` are computed side by side and cannot see each other, so `total` needs a
-# second one. The fallback wraps only the step that can fail.
+# The keys of one `assign` are computed in parallel and cannot see each other, so `total` needs a
+# second `assign`. The fallback wraps only the step that can fail.
 from langchain_core.runnables import Runnable, RunnablePassthrough
 
 
@@ -23,7 +24,7 @@ def build_bill(live_price: Runnable, list_price: Runnable) -> Runnable:
 
 
 # %% 07.sentences
-# The generator holds back only the unfinished sentence. Try `(describe | sentences).stream(...)`.
+# The generator keeps only the unfinished sentence. Try `(describe | sentences).stream(...)`.
 # Real text would need more care: this splits "Mr. Fox" in two.
 from collections.abc import Iterator
 

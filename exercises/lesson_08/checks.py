@@ -7,9 +7,9 @@ from langgraph.graph import START, MessagesState, StateGraph
 
 from helpers.exercises import expect
 
-from ..scripted import ScriptedModel, asks_for
+from ..scripted import ScriptedModel, asks_for, outline
 
-SCENE = "the messages ['Eggs?', a call, '17', 'Plenty.', 'Hello.', 'Madam.', 'Leeks?', a call, '4']"
+SCENE = "['Eggs?', a call, '17 left', 'Plenty.', 'Hello.', 'Madam.', 'Leeks?', a call, '4']"
 
 
 class Chat(MessagesState):
@@ -21,7 +21,7 @@ def conversation() -> list:
         return [asks_for((call, "count_stock", {})), ToolMessage(result, tool_call_id=call)]
 
     return [
-        *[HumanMessage("Eggs?"), *lookup("1", "17"), AIMessage("Plenty.")],
+        *[HumanMessage("Eggs?"), *lookup("1", "17 left"), AIMessage("Plenty.")],
         *[HumanMessage("Hello."), AIMessage("Madam.")],
         *[HumanMessage("Leeks?"), *lookup("2", "4")],
     ]
@@ -37,7 +37,7 @@ def after(node: Callable, state: Any) -> Any:
 
 
 def check_last_turns(last_turns: Callable) -> None:
-    """Every cut falls at the start of a turn, and the instructions stay."""
+    """It cuts only at the start of a turn, and keeps the instructions."""
     messages, system = conversation(), [SystemMessage("Be brief.")]
     for opening, k, start, hint in [
         ([], 1, 6, "Find the positions of the human messages; turns differ in length."),
@@ -52,37 +52,70 @@ def check_last_turns(last_turns: Callable) -> None:
             texts(opening + messages[start:]),
             hint,
         )
+    reminded = [HumanMessage("Eggs?"), SystemMessage("Count."), AIMessage("17."), *messages[4:6]]
+    expect(
+        f"k=1 and {outline(reminded)}",
+        lambda: texts(last_turns(reminded, 1)),
+        ["Hello.", "Madam."],
+        "Keep a system message only if it is the first message. Others go with their turn.",
+    )
+    expect(
+        "k=1 and nothing but a system message",
+        lambda: texts(last_turns(system, 1)),
+        ["Be brief."],
+        "A new conversation has no turn yet.",
+    )
 
 
 def check_clear_old_results(clear_old_results: Callable) -> None:
-    """Old results are blanked in place, and every call still has its answer."""
+    """Old results are replaced where they stand, and every call still has its answer."""
+
+    def run(*more: Any) -> list:
+        return after(clear_old_results, {"messages": [*conversation(), *more]})["messages"]
+
     wanted = texts(conversation())
     wanted[2] = "(removed)"
     expect(
         f"a graph with this one node, and {SCENE}",
-        lambda: texts(after(clear_old_results, {"messages": conversation()})["messages"]),
+        lambda: texts(run()),
         wanted,
-        "Return copies that keep their ids, and leave the current turn's result alone.",
+        "Return copies that keep their ids, and do not change the current turn's result.",
     )
     expect(
-        "the same, after one more human message",
-        lambda: texts(
-            after(clear_old_results, {"messages": [*conversation(), "Good."]})["messages"]
-        ),
+        f"{SCENE}, and then the model's reply 'Four.'",
+        lambda: texts(run(AIMessage("Four."))),
+        [*wanted, "Four."],
+        "The current turn starts at the last human message, whatever comes after it.",
+    )
+    expect(
+        f"{SCENE}, and then the human message 'Good.'",
+        lambda: texts(run("Good.")),
         [*wanted[:-1], "(removed)", "Good."],
-        "Blank every result before the last human message.",
+        "Replace every result before the last human message.",
+    )
+    expect(
+        "the tool_call_id of each tool message afterwards",
+        lambda: [message.tool_call_id for message in run("Good.") if message.type == "tool"],
+        ["1", "2"],
+        "Each copy must still be a ToolMessage that answers its call.",
     )
 
 
 def check_make_summariser(make_summariser: Callable) -> None:
-    """The last turn stays whole and the old notes are carried on. The model was a scripted one."""
-    model = ScriptedModel(replies=["New notes."] * 2)
+    """The last turn stays whole, and the rest joins the old summary. The model was scripted."""
+    model = ScriptedModel(replies=["New notes."])
 
     def run(messages: list, **summary: str) -> tuple[Any, list[str]]:
+        model.requests.clear()
         state = after(make_summariser(model), {"messages": messages, **summary})
         return state.get("summary"), texts(state["messages"])
 
-    old = ["Walnuts.", "Eggs?", "17", "Plenty.", "Hello."]
+    def shown(*wanted: str) -> list[str]:
+        """Those of `wanted` that the model was sent, in the order in which it got them."""
+        prompt = " ".join(texts(model.requests[0]))
+        return sorted((words for words in wanted if words in prompt), key=prompt.index)
+
+    old = ["Eggs?", "17 left", "Plenty.", "Hello.", "Madam."]
     last_turn = ["Leeks?", "a call", "4"]
     expect(
         f"the summary 'Walnuts.', {SCENE}, and a scripted model: (summary, messages) afterwards",
@@ -90,21 +123,28 @@ def check_make_summariser(make_summariser: Callable) -> None:
         ("New notes.", last_turn),
         "Return the reply's text, and a RemoveMessage for all before the last human message.",
     )
+    for wanted, expected, hint in [
+        (["Walnuts."], ["Walnuts."], "Send the model the old summary too."),
+        (old, old, "Send the model all the messages that you remove, oldest first."),
+        (["Leeks?"], [], "The last turn stays in the state, so leave it out of the summary."),
+    ]:
+        given = f"{SCENE}: which of {wanted} was the model sent?"
+        expect(given, partial(shown, *wanted), expected, hint)
     expect(
-        "which of the old summary, questions, tool result and reply the model was shown",
-        lambda: [words for words in old if words in " ".join(texts(model.requests[0]))],
-        old,
-        "Show it the old summary as well as all the messages that are about to go.",
-    )
-    expect(
-        "only one turn, and the summary 'Walnuts.'",
-        partial(run, conversation()[6:], summary="Walnuts."),
-        ("Walnuts.", last_turn),
-        "With nothing to fold in, return an empty update.",
+        "only one turn, and the summary 'Walnuts.': (summary, messages, model calls) afterwards",
+        lambda: (*run(conversation()[6:], summary="Walnuts."), len(model.requests)),
+        ("Walnuts.", last_turn, 0),
+        "With nothing to summarise, return an empty update before you call the model.",
     )
     expect(
         "a state that has no summary yet",
         partial(run, conversation()),
         ("New notes.", last_turn),
         'Read it with state.get("summary", "").',
+    )
+    expect(
+        f"{SCENE}, and then the model's reply 'Four.'",
+        partial(run, [*conversation(), AIMessage("Four.")], summary="Walnuts."),
+        ("New notes.", [*last_turn, "Four."]),
+        "The last turn may have any length. It starts at the last human message.",
     )

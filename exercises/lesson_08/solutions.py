@@ -1,11 +1,11 @@
 # %% 08.last_turns
-# A call and its result are always in the same turn, so a cut at a human message cannot part them.
-# `starts[-k:]` is the whole list when there are fewer than k turns.
+# A call and its result are always in the same turn, so a cut at a human message cannot separate
+# them. `starts[-k:]` is the whole list when there are fewer than k turns.
 def last_turns(messages: list, k: int) -> list:
     starts = [i for i, message in enumerate(messages) if message.type == "human"]
-    if not starts:
-        return messages
     opening = [message for message in messages[:1] if message.type == "system"]
+    if not starts:
+        return opening
     return opening + messages[starts[-k:][0] :]
 
 
@@ -22,7 +22,8 @@ def clear_old_results(state: dict) -> dict:
 
 # %% 08.make_summariser
 # The old messages go to the model as one piece of text, so that it reads the conversation instead
-# of joining in. The summary and the removals are one update: if the model call fails, nothing has
+# of continuing it. The last turn is left out, because it stays in the state and would otherwise be
+# there twice. The summary and the removals are one update: if the model call fails, nothing has
 # been deleted.
 from collections.abc import Callable
 

@@ -36,9 +36,13 @@ def check_read_page(read_page: Any) -> None:
 
     for name, number, words, found, hint in [
         ("handbook.pdf", 3, ["silver", "boiler", "roses"], ["boiler"], "Pages count from 1."),
+        ("handbook.pdf", 1, ["doors", "silver"], ["doors"], "Page 1 is the first page."),
+        ("handbook.pdf", 4, ["boiler", "roses"], ["roses"], "The last page exists too."),
         ("cellar_book.pdf", 83, ["Madeira"], ["Madeira"], "Read the file named in the state."),
         ("handbook.pdf", 9, ["4"], ["4"], "Say how many pages there are, in digits."),
+        ("cellar_book.pdf", 121, ["120"], ["120"], "Say how many pages this document has."),
         ("handbook.pdf", 0, ["4", "roses"], ["4"], "There is no page 0, though pages[-1] exists."),
+        ("handbook.pdf", -1, ["4", "boiler", "roses"], ["4"], "No page has a negative number."),
     ]:
         given = f"page {number} of {name}: which of {words} are in the result?"
         expect(given, partial(mentions, name, number, words), found, hint)
@@ -46,11 +50,16 @@ def check_read_page(read_page: Any) -> None:
 
 def check_invented_numbers(invented_numbers: Callable) -> None:
     """Numbers are compared by value, and only the unsupported ones come back."""
-    sources = ["Divide 6790 by 5", "1358.0"]
+    sources = ["Divide 6790 by 5", "1358.0", "It cost 1,250,000."]
     cases: list[tuple[str, list[float], str]] = [
-        ("6790 over 5 is 1358.", [], "Compare floats. A sentence's full stop is no decimal point."),
+        (
+            "6790 over 5 is 1358.",
+            [],
+            'Compare floats. A "." that ends a sentence is not part of one.',
+        ),
         ("It is 1,358.", [], "Take the commas out of a number before you convert it."),
-        ("It is 35, or 2.5.", [35, 2.5], "Find whole numbers in the sources, not substrings."),
+        ("It is 35, or 2.5.", [35, 2.5], "Compare complete numbers, not substrings."),
+        ("It cost 1250000.", [], "A number in a source may have commas too, and more than one."),
     ]
     for answer, invented, hint in cases:
         given = f"{answer!r} and the sources {sources}"
@@ -58,28 +67,43 @@ def check_invented_numbers(invented_numbers: Callable) -> None:
 
 
 def check_open_first(open_first: Callable) -> None:
-    """An attached file is always opened, with the latest question and a fresh id."""
+    """An attached file is always opened, with the latest question and a new id."""
     graph: Any = StateGraph(AgentState).add_node("open", lambda state: open_first(state))
     graph = graph.add_edge(START, "open").compile()
 
+    def added(messages: list, file: str | None) -> list:
+        return graph.invoke({"messages": messages, "input_file": file})["messages"][len(messages) :]
+
     def calls(messages: list, file: str | None) -> list:
-        after = graph.invoke({"messages": messages, "input_file": file})["messages"]
-        return [call for message in after[len(messages) :] for call in message.tool_calls]
+        return [call for message in added(messages, file) for call in message.tool_calls]
 
     def outline(messages: list, file: str | None) -> list:
         return [(call["name"], call["args"]) for call in calls(messages, file)]
 
     question = [HumanMessage("Dinner?")]
-    expect("no file", partial(outline, question, None), [], "Without a file, return {}.")
+    expect(
+        "no file: the new messages",
+        partial(added, question, None),
+        [],
+        "Without a file, return {}.",
+    )
     expect(
         "a file, and the question 'Dinner?'",
         partial(outline, question, "plan.png"),
         [("extract_text", {"topic": "Dinner?"})],
         'Build AIMessage("", tool_calls=[...]), with a name, args and an id.',
     )
-    (first,) = calls(question, "plan.png")
-    answered = [AIMessage("", tool_calls=[first]), ToolMessage("Fish.", tool_call_id=first["id"])]
-    later = [*question, *answered, AIMessage("Fish."), HumanMessage("Lunch?")]
+
+    def next_turn(messages: list, text: str) -> list:
+        (call,) = calls(messages, "plan.png")
+        answered = [AIMessage("", tool_calls=[call]), ToolMessage("Fish.", tool_call_id=call["id"])]
+        return [*messages, *answered, AIMessage("Fish."), HumanMessage(text)]
+
+    def different_ids() -> int:
+        messages = next_turn(next_turn(later, "Lunch?"), "Thank you.")
+        return len({message.tool_call_id for message in messages if message.type == "tool"})
+
+    later = next_turn(question, "Lunch?")
     expect(
         "a second question, 'Lunch?'",
         partial(outline, later, "plan.png"),
@@ -87,8 +111,8 @@ def check_open_first(open_first: Callable) -> None:
         "Use the last message, not the first.",
     )
     expect(
-        "does the second call have the first one's id?",
-        lambda: calls(later, "plan.png")[0]["id"] == first["id"],
-        False,
+        "the questions 'Dinner?', 'Lunch?' and 'Lunch?' again: how many different ids?",
+        different_ids,
+        3,
         "Make the id from something that changes, such as the number of messages.",
     )

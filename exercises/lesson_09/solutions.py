@@ -1,6 +1,6 @@
 # %% 09.read_page
-# The model may choose a page, which is harmless, and still cannot choose a file. Its choice is
-# checked all the same, since Python would take page 0 to mean the last.
+# The model may choose a page, which is harmless, but it still cannot choose a file. We check its
+# choice anyway, because for page 0 Python would give us `pages[-1]`, the last page.
 from langchain.tools import ToolRuntime, tool
 
 from helpers.documents import read_document
@@ -16,8 +16,8 @@ def read_page(number: int, runtime: ToolRuntime) -> str:
 
 
 # %% 09.invented_numbers
-# Figures are what a model most often gets wrong and a reader least often checks. This catches
-# a sum that it did in its head, as in lesson 03.
+# Models often get numbers wrong, and readers seldom check them. This catches a calculation that the
+# model did without a tool, as in lesson 03.
 import re
 
 

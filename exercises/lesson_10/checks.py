@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from langchain.agents import create_agent
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
@@ -17,11 +17,12 @@ def double(n: int) -> int:
 
 
 def check_as_executor(as_executor: Callable) -> None:
-    """Old callers get what they always got. The model was a scripted one."""
-    model = ScriptedModel(replies=[asks_for(("1", "double", {"n": 2})), "Four."])
+    """Old callers get the result that they expect. The model was a scripted one."""
+    model = ScriptedModel(replies=[asks_for(("1", "double", {"n": 2})), "Four.", "Hello."])
+    executor = cache(lambda: as_executor(create_agent(model, [double])))
     expect(
         "{'input': 'Twice 2?'}, and a scripted agent that calls a tool and then says 'Four.'",
-        lambda: as_executor(create_agent(model, [double])).invoke({"input": "Twice 2?"}),
+        lambda: executor().invoke({"input": "Twice 2?"}),
         {"input": "Twice 2?", "output": "Four."},
         "Keep `input`, and add the text of the last message as `output`.",
     )
@@ -31,19 +32,32 @@ def check_as_executor(as_executor: Callable) -> None:
         [("human", "Twice 2?")],
         "The agent reads only `messages`, so put the input there.",
     )
+    expect(
+        "a second call, with {'input': 'Hi.'}, to which the agent says 'Hello.'",
+        lambda: executor().invoke({"input": "Hi."}),
+        {"input": "Hi.", "output": "Hello."},
+        "Each call gets its own input and output.",
+    )
 
 
 def check_intermediate_steps(intermediate_steps: Callable) -> None:
     """Each call is paired with its own result."""
     two = asks_for(("a", "double", {"n": 1}), ("b", "double", {"n": 2}))
-    third = asks_for(("c", "double", {"n": 3}))
+    third = asks_for(("c", "add", {"a": 2, "b": 4}))
     a, b, c = (ToolMessage(str(2 * n), tool_call_id=i) for n, i in enumerate("abc", start=1))
-    steps = [("double", {"n": n}, str(2 * n)) for n in (1, 2, 3)]
+    steps = [("double", {"n": 1}, "2"), ("double", {"n": 2}, "4"), ("add", {"a": 2, "b": 4}, "6")]
+    next_turn = [AIMessage("Done."), HumanMessage("More.")]
     cases: list[tuple[str, list, int, str]] = [
         ("no calls", [], 0, "Only an AIMessage has tool_calls."),
         ("two calls in one reply", [two, a, b], 2, "Return a tuple for every call of a reply."),
-        ("two calls, answered in reverse", [two, b, a], 2, "Match by id, not by position."),
+        (
+            "two calls, answered in the opposite order",
+            [two, b, a],
+            2,
+            "Match by id, not by position.",
+        ),
         ("two rounds", [two, a, b, third, c], 3, "Go through all the replies."),
+        ("two turns", [two, a, b, *next_turn, third, c], 3, "Include the calls of earlier turns."),
     ]
     for given, middle, count, hint in cases:
         messages = [HumanMessage("Go."), *middle, AIMessage("Done.")]
@@ -51,7 +65,7 @@ def check_intermediate_steps(intermediate_steps: Callable) -> None:
 
 
 def check_migrate(migrate: Callable) -> None:
-    """The prompt, the memory and the limit all made the move. The model was a scripted one."""
+    """The new agent has the prompt, the memory and the limit. The model was a scripted one."""
     model = ScriptedModel(replies=[asks_for((str(n), "double", {"n": n})) for n in range(20)])
     agent = migrate(model, [double])
 

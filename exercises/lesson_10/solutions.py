@@ -1,6 +1,6 @@
 # %% 10.as_executor
-# Translate on the way in and on the way out, and let `assign` keep the input. With this in place
-# you can move the agent today and its callers one at a time.
+# Convert the input on the way in and the output on the way out, and let `assign` keep the input.
+# With this wrapper you can replace the agent today, and update its callers one at a time.
 from langchain_core.runnables import Runnable, RunnablePassthrough
 
 
@@ -23,8 +23,9 @@ def intermediate_steps(messages: list) -> list[tuple]:
 
 
 # %% 10.migrate
-# `run_limit` starts again at each question, as `max_iterations` did. Its sibling `thread_limit`
-# counts over a whole conversation, and would silence Alfred for good after three calls.
+# `run_limit` starts again at each question, as `max_iterations` did. The other option,
+# `thread_limit`, counts over a whole conversation: after three calls, Alfred would never answer on
+# that thread again.
 from langchain.agents import create_agent
 from langchain.agents.middleware import ModelCallLimitMiddleware
 from langchain_core.language_models import BaseChatModel

@@ -3,6 +3,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any, TypedDict
 
+from langchain_core.messages import HumanMessage, ToolMessage
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
@@ -20,7 +21,7 @@ class Notes(TypedDict):
 
 
 def check_last_before(last_before: Callable) -> None:
-    """It finds the latest moment, even where the node shared its step."""
+    """It finds the newest snapshot, even if the node shared its step with another."""
     builder: Any = StateGraph(Notes)
     for name in ("cook", "wash", "dry"):
         builder.add_node(name, lambda state, name=name: {"notes": [name]})
@@ -50,15 +51,20 @@ def check_attend(attend: Callable) -> None:
         builder: Any = StateGraph(Notes)
         builder.add_node("ask", lambda state: {"notes": [interrupt(q) for q in questions]})
         graph = builder.add_edge(START, "ask").compile(checkpointer=InMemorySaver())
-        return attend(graph, {"notes": []}, THREAD, str.upper)
+        return attend(graph, {"notes": ["start"]}, THREAD, str.upper)
 
     for questions, hint in [
         ([], "Return the state itself; with version='v2', that is the result's .value."),
         (["tea?"], "Give decide the interrupt's .value, and resume with Command(resume=...)."),
         (["tea?", "milk?", "sugar?"], "A run can stop more than once."),
+        (
+            [f"{n}?" for n in range(12)],
+            "Continue until there is no interrupt, however long it takes.",
+        ),
     ]:
-        given = f"a graph that notes the answers to {questions}, and decide=str.upper"
-        expect(given, partial(run, questions), {"notes": [q.upper() for q in questions]}, hint)
+        given = f"the notes ['start'], a graph that adds the answers to {questions}, and str.upper"
+        notes = ["start", *(question.upper() for question in questions)]
+        expect(given, partial(run, questions), {"notes": notes}, hint)
 
 
 def check_review_each(review_each: Callable) -> None:
@@ -76,24 +82,50 @@ def check_review_each(review_each: Callable) -> None:
         builder: Any = StateGraph(MessagesState).add_node("ask", lambda s: review_each(s, buy))
         graph = builder.add_edge(START, "ask").compile(checkpointer=InMemorySaver())
         request = asks_for(*[(item, "buy", {"item": item}) for item in answers])
-        state = graph.invoke({"messages": [request]}, THREAD)
+        earlier = [
+            asks_for(("0", "buy", {"item": "salt"})),
+            ToolMessage("Ordered.", tool_call_id="0"),
+        ]
+        messages = [HumanMessage("Salt, please."), *earlier, HumanMessage("And these."), request]
+        state = graph.invoke({"messages": messages}, THREAD)
         asked: list[dict] = []
         while "__interrupt__" in state and len(asked) <= len(answers):
             asked.append(state["__interrupt__"][0].value)
-            state = graph.invoke(Command(resume=answers[asked[-1]["item"]]), THREAD)
-        answered = [message.tool_call_id for message in state["messages"][1:]]
-        parts: dict[str, list] = {"asked": asked, "bought": bought, "answered": answered}
-        parts["the status"] = [getattr(m, "status", None) for m in state["messages"][1:]]
+            state = graph.invoke(Command(resume=answers.get(asked[-1]["item"], "no")), THREAD)
+        new = state["messages"][len(messages) :]
+        parts: dict[str, list] = {"asked": asked, "bought": bought}
+        parts["answered"] = [message.tool_call_id for message in new]
+        parts["the status"] = [message.status for message in new]
+        parts["answered with no text"] = [m.tool_call_id for m in new if not m.text]
         return parts[part]
 
     mixed = {"lemons": "yes", "caviar": "no", "tea": "yes"}
+    unclear = {"caviar": "maybe", "truffles": "", "oysters": "No", "lobster": "not yes"}
     cases: list[tuple[dict[str, str], str, list, str]] = [
-        ({"tea": "no"}, "asked", [{"item": "tea"}], 'Call interrupt(call["args"]).'),
-        ({"tea": "no"}, "bought", [], 'Run only the approved calls. "no" is a true value.'),
-        (mixed, "bought", ["lemons", "tea"], "The node starts from its top after every answer."),
-        (mixed, "answered", [*mixed], "A refused call needs a ToolMessage too, in its place."),
-        (mixed, "the status", ["success", "error", "success"], "Tell the model of the refusal."),
+        (
+            {"tea": "no"},
+            "asked",
+            [{"item": "tea"}],
+            'Call interrupt(call["args"]) for each call in the last message.',
+        ),
+        ({"tea": "no"}, "bought", [], 'Run only the approved calls. To Python, "no" is true.'),
+        (
+            mixed,
+            "bought",
+            ["lemons", "tea"],
+            "The node starts again from its first line after every answer. "
+            "Ask about every call before you run any.",
+        ),
+        (mixed, "answered", [*mixed], "A refused call needs a ToolMessage too, in order."),
+        (mixed, "the status", ["success", "error", "success"], 'Give a refusal status="error".'),
+        (mixed, "answered with no text", [], "Tell the model in words that the call was refused."),
+        (
+            unclear,
+            "bought",
+            [],
+            'Buy only if the answer is exactly "yes". All others are refusals.',
+        ),
     ]
     for answers, part, expected, hint in cases:
-        given = f"the answers {answers}: what was {part}?"
+        given = f"a second turn, with the answers {answers}: what was {part}?"
         expect(given, partial(run, answers, part), expected, hint)

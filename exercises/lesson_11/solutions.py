@@ -1,6 +1,6 @@
 # %% 11.last_before
-# The history comes newest first, so the first match is the one. `next` is a tuple, since several
-# nodes can be due at once.
+# The history comes newest first, so the first match is the one that we want. `next` is a tuple,
+# because several nodes can run in the same step.
 from langchain_core.runnables import RunnableConfig
 from langgraph.pregel import Pregel
 
@@ -13,8 +13,8 @@ def last_before(graph: Pregel, thread: RunnableConfig, node: str) -> RunnableCon
 
 
 # %% 11.attend
-# A resumed run may stop again, so this is a loop. In a web application each turn of it is a
-# separate request, and the thread's id is all that they share.
+# A resumed run may stop again, so this is a loop. In a web application each pass through the loop
+# is a separate request, and the requests share only the thread's id.
 from collections.abc import Callable
 
 from langchain_core.runnables import RunnableConfig
@@ -32,8 +32,9 @@ def attend(graph: Pregel, inputs: dict, thread: RunnableConfig, decide: Callable
 
 # %% 11.review_each
 # Ask everything first, and act afterwards. The node starts again after each answer, and only its
-# last run gets past the first line. A loop that asked and bought in turn would buy the first item
-# once more for every later question.
+# last run gets past the first line. A loop that asked and then bought, one call at a time, would
+# buy the first item again for every later question. Only "yes" approves, so an unclear answer
+# spends no money.
 from langchain_core.messages import ToolMessage
 from langchain_core.tools import BaseTool
 from langgraph.types import interrupt

@@ -1,6 +1,7 @@
 # %% 12.new_text
-# Remember how much of each message has been printed, and give only what lies beyond that. The
-# count is kept by id, since a run has several messages and parallel nodes can interleave theirs.
+# Remember how much of each message has been printed, and return only what comes after that. The
+# count is kept by id, because a run has several messages, and parallel nodes can send theirs at the
+# same time.
 def new_text(parts: list) -> list[str]:
     printed: dict[str, int] = {}
     pieces = []
@@ -13,8 +14,8 @@ def new_text(parts: list) -> list[str]:
 
 
 # %% 12.last_state
-# A failed run has usually sent a state already: its input. Returning that would pass the user's
-# own question off as the answer.
+# A failed run has usually sent a state already: its input. If we returned that, the user's own
+# question would look like the answer.
 def last_state(parts: list) -> dict:
     state = {}
     for part in parts:
@@ -26,8 +27,8 @@ def last_state(parts: list) -> dict:
 
 
 # %% 12.approve_up_to
-# An answered thread is no longer interrupted, so the same search brings up the next ten. Paging
-# with an offset would skip some, because the list shrinks as we go.
+# An answered thread is no longer interrupted, so the same search returns the next ten. Paging with
+# an offset would skip some threads, because the list gets shorter as we answer them.
 from typing import Any
 
 

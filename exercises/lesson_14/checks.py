@@ -10,6 +10,8 @@ from langgraph.types import Send
 
 from helpers.exercises import expect
 
+from ..graph_errors import hint_for_string_end
+
 
 def check_in_batches(in_batches: Callable) -> None:
     """Every page is sent once, in batches of the right size."""
@@ -20,7 +22,7 @@ def check_in_batches(in_batches: Callable) -> None:
     for pages, size, batches, hint in [
         ("abcd", 2, ["ab", "cd"], 'Each input is {"pages": a slice}, and slices do not overlap.'),
         ("abcde", 3, ["abc", "de"], "The last batch may be shorter."),
-        ("", 3, [], "No pages, no tasks."),
+        ("", 3, [], "With no pages, return an empty list."),
     ]:
         expected = [("read", {"pages": [*batch]}) for batch in batches]
         expect(f"pages {[*pages]}, size {size}", partial(run, [*pages], size), expected, hint)
@@ -30,8 +32,9 @@ class Cellar(TypedDict):
     counts: Annotated[list, operator.add]
 
 
+@hint_for_string_end
 def check_second_opinion(second_opinion: Callable) -> None:
-    """It asks both at once, and works as a node of a larger graph."""
+    """It asks both in parallel, and works as a node of a larger graph."""
 
     def run(first: Callable, second: Callable, texts: list[str]) -> list:
         pages = [SimpleNamespace(number=n, text=text) for n, text in enumerate(texts, start=1)]
@@ -42,13 +45,13 @@ def check_second_opinion(second_opinion: Callable) -> None:
     given = "the functions int and len, and pages that say '1' and '7'"
     hint = "Report a number only if both agree. Give each branch a key of its own."
     expect(given, partial(run, int, len, ["1", "7"]), [(1, 1), (2, None)], hint)
-    together = _waiting_for_company()
-    given = "a page that says '0', and two functions that each wait until the other has begun"
-    hint = "Give START an edge to each. Two that agree on 0 have agreed."
+    together = _waits_for_another_call()
+    given = "a page that says '0', and two functions that each wait until the other has started"
+    hint = "Give START an edge to each. If both return 0, report 0."
     expect(given, partial(run, together, together, ["0"]), [(1, 0)], hint)
 
 
-def _waiting_for_company() -> Callable:
+def _waits_for_another_call() -> Callable:
     both = threading.Barrier(2, timeout=2)
 
     def count(text: str) -> int:
@@ -58,6 +61,7 @@ def _waiting_for_company() -> Callable:
     return count
 
 
+@hint_for_string_end
 def check_tolerant_stocktaker(tolerant_stocktaker: Callable) -> None:
     """It reads in parallel, and reports what it could not read."""
 
@@ -68,11 +72,19 @@ def check_tolerant_stocktaker(tolerant_stocktaker: Callable) -> None:
     cases: list[tuple[list[str], int, list[int], str]] = [
         (["3", "4"], 7, [], "End with both `total` and `unread`."),
         (["?", "3", "0", "?"], 3, [1, 4], "Number pages from 1. A page that says 0 was read."),
-        ([], 0, [], "With no Send, nothing leads to the last node. Route there yourself."),
+        (["?"] * 11, 0, [*range(1, 12)], "List the numbers in order, even if no page is read."),
+        ([], 0, [], "With no Send, nothing leads to the last node. Return its name instead."),
     ]
     for pages, total, unread, hint in cases:
         expected = {"total": total, "unread": unread}
         expect(f"count=int, pages {pages}", partial(run, int, pages), expected, hint)
+
+    def second_total() -> int:
+        graph = tolerant_stocktaker(int)
+        return [graph.invoke({"pages": ["3"]})["total"] for _ in range(2)][1]
+
+    given = "pages ['3'], twice on the same graph: the second total"
+    expect(given, second_total, 3, "Keep the results in the state, where each run has its own.")
 
     def with_a_bug() -> str:
         try:
@@ -81,8 +93,10 @@ def check_tolerant_stocktaker(tolerant_stocktaker: Callable) -> None:
             return "raised TypeError"
 
     given = "a `count` that raises TypeError"
-    expect(given, with_a_bug, "raised TypeError", "Catch ValueError alone.")
+    expect(given, with_a_bug, "raised TypeError", "Catch only ValueError.")
 
     given = "two pages, and a `count` that waits until both are being read"
-    attempt = partial(run, _waiting_for_company(), ["1", "2"])
-    expect(given, attempt, {"total": 3, "unread": []}, "Use Send, so that pages are read at once.")
+    attempt = partial(run, _waits_for_another_call(), ["1", "2"])
+    expect(
+        given, attempt, {"total": 3, "unread": []}, "Use Send, so that pages are read in parallel."
+    )

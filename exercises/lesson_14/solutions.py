@@ -11,7 +11,7 @@ def in_batches(state: dict, size: int) -> list:
 
 # %% 14.second_opinion
 # Each branch writes a key of its own, so no reducer is needed. The parent's state has neither key,
-# so a hundred copies of this graph can run at once without meeting.
+# so a hundred copies of this graph can run in parallel without a conflict.
 from collections.abc import Callable
 from typing import Any, TypedDict
 
@@ -38,8 +38,8 @@ def second_opinion(first: Callable, second: Callable) -> Any:
 
 
 # %% 14.tolerant_stocktaker
-# A failure becomes a result, with its page number. Counting it as 0 in silence would give a total
-# that looks right and is not. With no pages there is no Send, so the edge goes straight on.
+# A failure becomes a result, with its page number. If we silently counted it as 0, the total would
+# look right and be wrong. With no pages there is no Send, so the edge goes directly to `add_up`.
 import operator
 from collections.abc import Callable
 from typing import Annotated, Any, TypedDict

@@ -1,6 +1,7 @@
 # %% 15.remember
-# `put` replaces the whole value, so adding is read, extend, write. Two runs that do that at once
-# can lose an update, as in lesson 13; a key for each allergy would avoid even that.
+# `put` replaces the whole value, so to add a fact we read, extend and write. Two runs that do that
+# at the same time can lose an update, as in lesson 13. A separate key for each allergy would avoid
+# that.
 from langgraph.store.base import BaseStore
 
 
@@ -12,8 +13,8 @@ def remember(store: BaseStore, name: str, topic: str, fact: str) -> None:
 
 
 # %% 15.forget_guest
-# `search` gives ten items at a time, so ask until there are none. It also looks in the namespaces
-# below, so each item must be deleted from its own.
+# `search` returns ten items by default, so ask until there are none. It also looks in the
+# namespaces below, so each item must be deleted from its own namespace.
 from langgraph.store.base import BaseStore
 
 
@@ -27,8 +28,9 @@ def forget_guest(store: BaseStore, name: str) -> int:
 
 
 # %% 15.briefing
-# The allergy is fetched by its key, so no ranking can lose it. The search may find it as well, so
-# ask for one more than is needed and leave it out.
+# We get the allergy by its key, so it is there however far it is from the question. The search may
+# find it too, so ask for one more item than we need, and leave the allergy out. Without `limit`,
+# the search would stop at ten.
 from langgraph.store.base import BaseStore
 
 

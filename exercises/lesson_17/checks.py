@@ -7,7 +7,7 @@ from typing import Any
 
 from langchain.agents import create_agent
 from langchain.agents.middleware import wrap_tool_call
-from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langchain_core.tools import StructuredTool
 
 from helpers.exercises import expect
@@ -16,7 +16,7 @@ from ..scripted import ScriptedModel, asks_for
 
 
 def check_cost(cost: Callable) -> None:
-    """It prices reading and writing apart, over every call."""
+    """It uses separate prices for input and output, over every call."""
 
     def reply(read: int, written: int) -> AIMessage:
         usage: Any = {
@@ -33,37 +33,45 @@ def check_cost(cost: Callable) -> None:
     cases: list[tuple[str, list, float, str]] = [
         ("1000 read and 100 written", one, 0.003, "The prices are for a million tokens."),
         ("that, then 2000 and 50", [*one, reply(2000, 50)], 0.0075, "Add up every reply."),
+        ("two turns, each with 1000 and 100", one * 2, 0.006, "Include the earlier turns."),
         ("a reply with no usage", [AIMessage("Yes.")], 0, "usage_metadata may be None."),
     ]
     for given, messages, expected, hint in cases:
         expect(f"{given}, at prices of 2 and 10", partial(run, messages), expected, hint)
+    given = "1000 read and 100 written, at prices of 1 and 5"
+    expect(given, lambda: round(cost(one, 1, 5), 9), 0.0015, "Use the prices that are passed in.")
 
 
 def check_is_inside(is_inside: Callable) -> None:
     """It judges a name by where it leads."""
-    with TemporaryDirectory() as manor:
-        folder = Path(manor).resolve() / "post"
-        (folder / "may").mkdir(parents=True)
+    with TemporaryDirectory() as temporary:
+        house = Path(temporary).resolve()
+        mail = house / "mail"
+        (mail / "may").mkdir(parents=True)
         cases = [
-            ("may/bill.pdf", True, "A file in a subfolder is inside."),
-            ("../safe.txt", False, "Resolve the path before you compare."),
-            ("/safe.txt", False, "An absolute name replaces the folder altogether."),
-            ("../post-private/will.pdf", False, "Compare paths, and not the start of a string."),
-            ("may/../bill..pdf", True, "Two dots are harmless if the path stays inside."),
+            (mail, "may/bill.pdf", True, "A file in a subfolder is inside."),
+            (mail, "../safe.txt", False, "Resolve the path before you compare."),
+            (mail, "/safe.txt", False, "An absolute name replaces the folder completely."),
+            (mail, str(mail / "bill.pdf"), True, "An absolute name may still lead inside."),
+            (mail, "../mail-private/will.pdf", False, "Compare paths, not the start of a string."),
+            (mail, "may/../bill..pdf", True, "Two dots are harmless if the path stays inside."),
+            (mail / "may/..", "bill.pdf", True, "Resolve the folder too."),
         ]
         with suppress(OSError):  # Windows may not let us make a link.
-            (folder / "door").symlink_to(manor, target_is_directory=True)
-            cases.append(("door/safe.txt", False, "`door` is a link to the folder above."))
-        for name, expected, hint in cases:
-            expect(
-                f"a folder `post` and {name!r}", partial(is_inside, folder, name), expected, hint
-            )
+            (mail / "door").symlink_to(house, target_is_directory=True)
+            (house / "inbox").symlink_to(mail, target_is_directory=True)
+            cases.append((mail, "door/safe.txt", False, "`door` is a link to the folder above."))
+            cases.append((house / "inbox", "bill.pdf", True, "`inbox` is a link. Resolve it too."))
+        for folder, name, expected, hint in cases:
+            given = f"the folder `{folder.relative_to(house)}` and {name!r}"
+            expect(given, partial(is_inside, folder, name), expected, hint)
 
 
 def check_quarantine(quarantine: Callable) -> None:
-    """Once a letter has been read, no note goes out."""
+    """After a letter has been read, no note is sent, in that turn or any later one."""
+    read, send = "read_letter", "send_note"
 
-    def run(steps: list[str]) -> dict:
+    def run(steps: list[str], earlier: list) -> dict:
         ran: list[str] = []
 
         def make(name: str) -> StructuredTool:
@@ -72,21 +80,31 @@ def check_quarantine(quarantine: Callable) -> None:
             )
 
         calls = [asks_for((str(number), name, {})) for number, name in enumerate(steps)]
-        tools = [make(name) for name in ("read_letter", "send_note", "dust")]
+        tools = [make(name) for name in (read, send, "dust")]
         guard: Any = wrap_tool_call(quarantine)
         agent = create_agent(ScriptedModel(replies=[*calls, "Done."]), tools, middleware=[guard])
-        messages = agent.invoke({"messages": [HumanMessage("See to the post.")]})["messages"]
-        return {
-            "ran": ran,
-            "errors": sum(m.type == "tool" and m.status == "error" for m in messages),
-        }
+        asked = [*earlier, HumanMessage("Use read_letter if you need to.")]
+        new = agent.invoke({"messages": asked})["messages"][len(asked) :]
+        errors = [m for m in new if m.type == "tool" and m.status == "error" and m.text]
+        return {"ran": ran, "refused in words": [steps[int(m.tool_call_id)] for m in errors]}
 
-    read, send = "read_letter", "send_note"
-    for steps, ran, hint in [
-        (["dust", send], ["dust", send], "Until a letter is read, return handler(request)."),
-        ([read, send], [read], 'Refuse with a ToolMessage whose status is "error".'),
-        ([read, "dust"], [read, "dust"], "Refuse only send_note."),
-        ([read, "dust", send], [read, "dust"], "Look through the whole conversation."),
-    ]:
-        expected = {"ran": ran, "errors": len(steps) - len(ran)}
-        expect(f"a scripted model that calls {steps} in turn", partial(run, steps), expected, hint)
+    def judge(
+        steps: list[str], ran: list[str], hint: str, after: str = "", earlier: Any = ()
+    ) -> None:
+        expected = {"ran": ran, "refused in words": [send] * (len(steps) - len(ran))}
+        given = f"a scripted model that calls {steps}, one at a time{after}"
+        expect(given, partial(run, steps, earlier), expected, hint)
+
+    def turn(name: str, status: str = "success") -> list:
+        result = ToolMessage("Text.", tool_call_id=name, name=name, status=status)
+        return [HumanMessage("Go."), asks_for((name, name, {})), result, AIMessage("Done.")]
+
+    judge(["dust", send], ["dust", send], "Until a letter is read, return handler(request).")
+    judge([read, send], [read], 'Refuse with a ToolMessage that says why, with status="error".')
+    judge([read, "dust", read], [read, "dust", read], "Refuse only send_note.")
+    judge([read, "dust", send, send], [read, "dust"], "Look through the whole conversation.")
+    judge([send], [send], "This is a new conversation. Look in its messages, and keep no flag.")
+    hint = "Look at the earlier turns too. The letter is still in the conversation."
+    judge([send], [], hint, ", two turns after reading a letter", [*turn(read), *turn("dust")])
+    hint = "Any result from read_letter counts, even an error."
+    judge([send], [], hint, ", after read_letter gave an error", turn(read, "error"))

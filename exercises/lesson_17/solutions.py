@@ -1,6 +1,6 @@
 # %% 17.cost
-# Each reply's input_tokens covers the whole conversation up to then, and you do pay for it again
-# every time. That is why a long conversation costs so much more than its length suggests.
+# Each reply's input_tokens covers the whole conversation up to that point, and you pay for it again
+# at every call. That is why a long conversation costs much more than its length suggests.
 def cost(messages: list, input_price: float, output_price: float) -> float:
     usages = [m.usage_metadata for m in messages if m.type == "ai" and m.usage_metadata]
     read = sum(usage["input_tokens"] for usage in usages)
@@ -9,7 +9,7 @@ def cost(messages: list, input_price: float, output_price: float) -> float:
 
 
 # %% 17.is_inside
-# Check where the name leads, and not how it is spelt. `resolve` follows `..` and links, and
+# Check where the name leads, and not how it is written. `resolve` follows `..` and links, and
 # `is_relative_to` compares whole folder names, which `startswith` does not.
 from pathlib import Path
 
@@ -19,8 +19,8 @@ def is_inside(folder: Path, name: str) -> bool:
 
 
 # %% 17.quarantine
-# The rule never looks at what the letter says, so no wording can get round it. It does not expire
-# either: the letter stays in the conversation, and could be obeyed ten turns later.
+# The rule never looks at what the letter says, so no wording can defeat it. It also never expires:
+# the letter stays in the conversation, and the model could obey it ten turns later.
 from collections.abc import Callable
 from typing import Any
 

@@ -1,5 +1,5 @@
 # %% 18.for_the_model
-# Both sides use JSON Schema, so only the names round it differ.
+# Both sides use JSON Schema, so only the names of the keys around it differ.
 def for_the_model(listed: dict) -> dict:
     function = {
         "name": listed["name"],
@@ -26,7 +26,7 @@ def as_message(reply: dict, call_id: str) -> ToolMessage:
 
 # %% 18.cellar_server
 # A server cannot know who is calling, so it checks its own arguments. Without the lower limit, a
-# client could fill the cellar by taking minus ten bottles.
+# client could add bottles by taking a negative number.
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 

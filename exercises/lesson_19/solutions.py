@@ -1,14 +1,14 @@
 # %% 19.brief
-# Code copies the user's words exactly, where a supervisor would retell them. Inside `ask`, a
-# ToolRuntime would give you the messages.
+# Code copies the user's words exactly, but a supervisor would say them in its own way. Inside
+# `ask`, a ToolRuntime would give you the messages.
 def brief(messages: list, request: str) -> str:
     said = [m.text for m in messages if m.type == "human" and m.text != request]
     return "\n".join([*said, request])
 
 
 # %% 19.without_tools
-# Calls and results must go together: a provider refuses a conversation that has one without the
-# other. A new AIMessage leaves the original, which is in the state, as it was.
+# Calls and results must be removed together: a provider refuses a conversation that has one without
+# the other. Making a new AIMessage leaves the original, which is in the state, unchanged.
 from langchain_core.messages import AIMessage
 
 

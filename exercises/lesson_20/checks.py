@@ -11,35 +11,57 @@ from langgraph.graph import START, StateGraph
 from helpers.exercises import expect
 
 from ..concurrency import finish
+from ..graph_errors import hint_for_string_end
 
 
+@hint_for_string_end
 def check_sturdy(sturdy: Callable) -> None:
-    """It retries what it should, and always ends with a price. The failures were staged."""
+    """It retries what it should, and always ends with a price. The failures were simulated."""
+    items: list = []
 
-    def run(mishaps: Any) -> dict:
-        attempts: list = []
-
+    def run(failures: Any) -> dict:
         async def enquire(state: Any) -> dict:
-            attempts.append(mishap := [*mishaps, 200][len(attempts)])
-            if mishap == "hang":
+            failure = [*failures, 200][len(items)]
+            items.append(state.get("item"))
+            if failure == "no reply":
                 await asyncio.sleep(3)
                 return {"price": "too late"}
+            if failure == "no connection":
+                raise ConnectionError
             request = httpx.Request("GET", "https://butcher.example")
-            httpx.Response(mishap, request=request).raise_for_status()
+            httpx.Response(failure, request=request).raise_for_status()
             return {"price": "58"}
 
+        items.clear()
         state = finish(sturdy(enquire, 0.5).ainvoke({"item": "goose"}))
-        return {"price": state.get("price"), "attempts": len(attempts)}
+        return {"price": state.get("price"), "attempts": len(items)}
 
-    for mishaps, price, attempts, hint in [
-        ([], "58", 1, "Give the node an edge from START."),
-        ([429, 429], "58", 3, "The default policy does not retry a 429. Pass retry_on."),
-        ([429, 429, 429], "unknown", 3, "After three attempts, an error_handler sets the price."),
-        ([401], "unknown", 1, "A wrong key will not mend itself."),
-        (["hang"], "58", 2, "Set the node's timeout, and retry a NodeTimeoutError."),
-    ]:
+    def judge(failures: list, price: str, attempts: int, hint: str) -> None:
         expected = {"price": price, "attempts": attempts}
-        expect(f"seconds=0.5 and the mishaps {mishaps}", partial(run, mishaps), expected, hint)
+        expect(f"seconds=0.5 and the failures {failures}", partial(run, failures), expected, hint)
+
+    def other_first_waits() -> list[float]:
+        async def enquire(state: Any) -> None: ...
+
+        policies = [
+            p for node in sturdy(enquire, 0.5).nodes.values() for p in node.retry_policy or ()
+        ]
+        return [policy.initial_interval for policy in policies if policy.initial_interval != 0.01]
+
+    judge([], "58", 1, "Give the node an edge from START.")
+    given = "the input {'item': 'goose'}: the items that `enquire` was asked about"
+    expect(given, items.copy, ["goose"], "Use Enquiry, which has both keys, as the graph's state.")
+    # Read from the policy, because a clock would also measure jitter and the machine's speed.
+    given = "your retry policy's first wait, if it is not 0.01"
+    expect(given, other_first_waits, [], "Give the RetryPolicy initial_interval=0.01.")
+    judge([429, 429], "58", 3, "The default policy does not retry a 429. Pass retry_on.")
+    judge([429, 429, 429], "unknown", 3, "After three attempts, an error_handler sets the price.")
+    judge([401], "unknown", 1, "Another attempt cannot fix a wrong key.")
+    for failure in (503, "no connection"):
+        judge(
+            [failure], "unknown", 1, "Try again after a timeout or a 429, and after nothing else."
+        )
+    judge(["no reply"], "58", 2, "Set the node's timeout, and retry a NodeTimeoutError.")
 
 
 class Errand(TypedDict):
@@ -82,18 +104,18 @@ def check_start_or_resume(start_or_resume: Callable) -> None:
 
 
 def check_idempotent(idempotent: Callable) -> None:
-    """Each key places one order, through failures and restarts."""
+    """Each key places one order, even after failures and restarts."""
 
     def run(calls: list[str]) -> list:
         book: dict = {}
         placed: list[str] = []
         seen: list = []
 
-        def place(item: str) -> int:
+        def place(item: str) -> int | None:
             if fails:
                 raise ConnectionError
             placed.append(item)
-            return len(placed)
+            return None if item == "salt" else len(placed)
 
         once = idempotent(place, book)
         for call in calls:
@@ -114,6 +136,22 @@ def check_idempotent(idempotent: Callable) -> None:
         (["a goose fails", "a goose"], [["ConnectionError", 1], one], "Record only a success."),
         (["a goose", "a ham"], [[1, "ValueError"], one], "Keep the item too, and compare it."),
         (["a goose", "restart", "a goose"], [[1, 1], one], "Keep everything in `book`."),
+        (["a goose", "restart", "a ham"], [[1, "ValueError"], one], "Keep the item in `book` too."),
+        (
+            ["a goose", "b goose", "a goose"],
+            [[1, 2, 1], two],
+            "Remember every key, not only the last.",
+        ),
+        (
+            ["a ham fails", "a goose"],
+            [["ConnectionError", 1], one],
+            "After a failure the key is new.",
+        ),
+        (
+            ["a salt", "a salt"],
+            [[None, None], ["salt"]],
+            "A result may be None. Test `key in book`.",
+        ),
     ]:
         given = f"the calls {calls}; we list what each gave, then what was placed"
         expect(given, partial(run, calls), expected, hint)

@@ -1,6 +1,6 @@
 # %% 20.sturdy
-# The three options are layers. The timeout turns a hang into an exception, the policy decides which
-# exceptions earn another attempt, and the handler has whatever is left.
+# The three options work together. The timeout turns a call that never returns into an exception,
+# the policy decides which exceptions get another attempt, and the handler deals with the rest.
 from collections.abc import Callable
 from typing import Any, TypedDict
 
@@ -16,7 +16,7 @@ class Enquiry(TypedDict, total=False):
 
 
 def sturdy(enquire: Callable, seconds: float) -> Any:
-    def will_pass(error: Exception) -> bool:
+    def is_temporary(error: Exception) -> bool:
         if isinstance(error, httpx.HTTPStatusError):
             return error.response.status_code == 429
         return isinstance(error, NodeTimeoutError)
@@ -24,7 +24,7 @@ def sturdy(enquire: Callable, seconds: float) -> Any:
     def give_up(state: Enquiry) -> dict:
         return {"price": "unknown"}
 
-    retry = RetryPolicy(max_attempts=3, initial_interval=0.01, jitter=False, retry_on=will_pass)
+    retry = RetryPolicy(max_attempts=3, initial_interval=0.01, jitter=False, retry_on=is_temporary)
     builder = StateGraph(Enquiry)
     builder.add_node("ask", enquire, retry_policy=retry, timeout=seconds, error_handler=give_up)
     return builder.add_edge(START, "ask").compile()
@@ -37,14 +37,15 @@ from typing import Any
 
 
 def start_or_resume(graph: Any, inputs: dict, config: dict) -> dict:
-    has_begun = graph.get_state(config).created_at is not None
-    return graph.invoke(None if has_begun else inputs, config, durability="sync")
+    has_started = graph.get_state(config).created_at is not None
+    return graph.invoke(None if has_started else inputs, config, durability="sync")
 
 
 # %% 20.idempotent
-# The entry is written only after `place` returns, so a failure leaves the key free. That leaves
-# the very gap that this lesson is about, which a real butcher closes by writing the order and the
-# key in one transaction: he can, since both are in his own database.
+# The entry is written only after `place` returns, so after a failure the key is still new. A crash
+# between the two is still possible, which is the gap that this lesson is about. A real butcher
+# closes it by writing the order and the key in one transaction. He can do that because both are in
+# his own database.
 from collections.abc import Callable
 from typing import Any
 

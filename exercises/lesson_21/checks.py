@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from langchain_core.messages import convert_to_messages
@@ -8,13 +9,14 @@ from helpers.exercises import expect
 
 
 def check_in_order(in_order: Callable) -> None:
-    """It allows extra steps, and minds order and repeats."""
+    """It allows extra steps, and checks order and repeats."""
     for required, ran, expected, hint in [
         ("count order", "count order", True, "An exact match passes."),
         ("count order", "dust count dust order", True, "Other tools may come in between."),
         ("count order", "order count", False, "The order matters."),
         ("count order", "order count order", True, "A later call may be the one that counts."),
-        ("count count", "count order", False, "One call cannot serve twice."),
+        ("count count", "count order", False, "One call cannot count twice."),
+        ("count order count", "count order count dust", True, "A tool may be required twice."),
         ("count", "", False, "A tool that never ran is missing."),
         ("", "dust", True, "If nothing is required, anything passes."),
     ]:
@@ -32,16 +34,20 @@ def check_wilson(wilson: Callable) -> None:
         (10, 20, [0.299, 0.701], "Divide all of it by 1 + z²/n, and put the lower end first."),
         (20, 20, [0.839, 1], "The interval is not centred on p."),
         (0, 5, [0, 0.434], "The interval is not centred on p."),
-        (810, 1000, [0.785, 0.833], "Check the brackets under the square root."),
+        (810, 1000, [0.785, 0.833], "Check the parentheses under the square root."),
     ]:
         expect(f"{right} right of {n}, to three places", partial(run, right, n), expected, hint)
 
 
-def _router(needs_approval: Callable, position: int = -1, otherwise: str = END) -> Callable:
+def _router(needs_approval: Callable, otherwise: str = END, looks_back: bool = False) -> Callable:
     def route(state: dict) -> str:
-        message = convert_to_messages(state["messages"])[position]
-        names = [call["name"] for call in getattr(message, "tool_calls", [])]
-        return otherwise if not names else "approve" if needs_approval(names) else "tools"
+        *earlier, last = [
+            [call["name"] for call in getattr(message, "tool_calls", [])]
+            for message in convert_to_messages(state["messages"])
+        ]
+        if looks_back and any(map(needs_approval, earlier)):
+            return "approve"
+        return otherwise if not last else "approve" if needs_approval(last) else "tools"
 
     return route
 
@@ -59,9 +65,10 @@ def check_test_route(test_route: Callable) -> None:
     def has_order(names: list[str]) -> bool:
         return "order" in names
 
-    hint = (
-        "One of your asserts demands something that the rule does not. END is in langgraph.graph."
-    )
+    hint = "One of your asserts demands something that the rule does not."
+    with suppress(Exception):
+        test_route(_router(has_order, otherwise="END"))
+        hint = 'A router returns the constant END, not the string "END". It is in langgraph.graph.'
     expect("a correct router", partial(verdict, _router(has_order)), "the test passes", hint)
     for number, (faulty, hint) in enumerate(
         [
@@ -69,7 +76,10 @@ def check_test_route(test_route: Callable) -> None:
             (_router(bool), "Try a call that needs no approval."),
             (_router(lambda names: names[0] == "order"), "Try an order that comes second."),
             (_router(lambda names: names[-1] == "order"), "Try an order with a call after it."),
-            (_router(has_order, position=0), "Try a conversation of more than one message."),
+            (
+                _router(has_order, looks_back=True),
+                "Try an order in an earlier message, not the last.",
+            ),
         ],
         start=1,
     ):

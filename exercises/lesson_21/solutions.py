@@ -1,13 +1,13 @@
 # %% 21.in_order
-# `in` consumes an iterator up to the first match, so each search begins where the last one ended.
+# `in` consumes an iterator up to the first match, so each search starts where the last one ended.
 def in_order(required: list[str], ran: list[str]) -> bool:
     remaining = iter(ran)
     return all(name in remaining for name in required)
 
 
 # %% 21.wilson
-# Twenty out of twenty gives 84% to 100%. To claim 99%, you need nearly four hundred cases without
-# a mistake.
+# A score of 20 out of 20 gives 84% to 100%. To claim 99%, you need nearly four hundred cases
+# without a mistake.
 from math import sqrt
 
 
@@ -20,9 +20,9 @@ def wilson(right: int, n: int) -> tuple[float, float]:
 
 
 # %% 21.test_route
-# Each clause of the rule gets a case, and so does each position: the order first, the order last,
-# and an order that is in an earlier message. Judging tests by the bugs that they catch is called
-# mutation testing.
+# Each part of the rule gets a case, and so does each position: the order first, the order last, and
+# an order in an earlier message. Judging tests by the bugs that they catch is called mutation
+# testing.
 from collections.abc import Callable
 
 from langchain_core.messages import AIMessage

@@ -12,5 +12,13 @@ WRONG_ANSWERS = {
         ("model.invoke(asked)", "model.invoke(question)", "remembers nothing"),
         ("asked = history + [", "asked = history; asked += [", "new list"),
         ("return asked +", "return history +", "then the question"),
+        ("model.invoke(asked)", "model.invoke(asked[-20:])", "however long"),
     ],
+}
+
+EQUIVALENT = {
+    "00.briefing": dict.fromkeys(
+        ["'You are Alfred, a butler. You are speaking to ' -> ''", "'.' -> ''"],
+        "The instructions must name the guest. The other words are the learner's choice.",
+    ),
 }

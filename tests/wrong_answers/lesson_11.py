@@ -11,7 +11,7 @@ WRONG_ANSWERS = {
         (
             '[(call, interrupt(call["args"])) for call in state["messages"][-1].tool_calls]',
             '((call, interrupt(call["args"])) for call in state["messages"][-1].tool_calls)',
-            "from its top",
+            "from its first line",
         ),
         ('if answer == "yes"', "if answer", "approved"),
         (
@@ -19,6 +19,13 @@ WRONG_ANSWERS = {
             "pass",
             "refused call",
         ),
-        (', status="error"', "", "Tell the model"),
+        (', status="error"', "", "Give a refusal"),
+        ('answer == "yes"', 'answer != "no"', 'exactly "yes"'),
+        ('answer == "yes"', '"yes" in answer', 'exactly "yes"'),
     ],
+}
+
+EQUIVALENT = {
+    "11.last_before": {"drop return None": "A function returns None by default."},
+    "11.attend": {"0 -> -1": "The task has one question at a time."},
 }

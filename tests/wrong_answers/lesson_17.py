@@ -15,9 +15,33 @@ WRONG_ANSWERS = {
             ".as_posix().startswith(folder.resolve().as_posix())",
             "start of a string",
         ),
+        ("folder.resolve()", "folder", "the folder too"),
     ],
     "17.quarantine": [
         ("for m in messages", "for m in messages[-2:]", "whole conversation"),
         (' and call["name"] == "send_note"', "", "only send_note"),
+        (
+            "for m in messages",
+            'for m in messages[max(i for i, m in enumerate(messages) if m.type == "human") :]',
+            "earlier turns too",
+        ),
+        (
+            'm.type == "tool" and m.name == "read_letter"',
+            '"read_letter" in str(m)',
+            "Until a letter",
+        ),
     ],
+}
+
+EQUIVALENT = {
+    "17.cost": dict.fromkeys(
+        ["reverse messages", "reverse usages", "reverse usages #2"],
+        "A sum does not depend on order.",
+    ),
+    "17.quarantine": {
+        "m.type == 'tool' and m.name == 'read_letter' -> m.name == 'read_letter'": (
+            "Only a tool's result has the tool's name."
+        ),
+        "reverse messages": "`any` does not depend on order.",
+    },
 }

@@ -9,7 +9,26 @@ WRONG_ANSWERS = {
     ],
     "21.test_route": [
         ('asks_for("count", "order")', 'asks_for("order")', "comes second"),
-        ('asks_for("order"), asks_for()', "asks_for()", "more than one message"),
+        ('asks_for("order"), asks_for()', "asks_for()", "earlier message"),
+        ("== END", '== "END"', "the constant END"),
         ('== "tools"', '== "approve"', "the rule does not"),
     ],
+}
+
+EQUIVALENT = {
+    "21.test_route": {
+        "'' -> 'x'": "The rule does not depend on a message's text.",
+        "reverse names": "Both orders are still tried.",
+        **dict.fromkeys(
+            [
+                "drop assert route({'messages': [asks_for()]}) == END",
+                "always route({'messages': [asks_for()]}) == END",
+            ],
+            "The last assert also ends with a message that has no calls.",
+        ),
+        **dict.fromkeys(
+            ["'count' -> ''", "'count' -> '' #2", "'count' -> '' #3"],
+            "Any name but `order` will do.",
+        ),
+    },
 }
