@@ -13,6 +13,8 @@ from helpers.cli import starter
 from helpers.config import files
 from helpers.servers import Server
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
@@ -52,6 +54,7 @@ def test_studios_server_runs_it(project):
     ("name", "value"),
     [
         ("AGENT_MODEL", "nobody:nothing"),
+        ("AGENT_OPTIONS", "api_key=secret"),
         ("AGENT_DATABASE_URL", "mysql://me:secret@localhost/shop"),
         ("AGENT_DATABASE_URL", "sqlite:///agent"),
     ],

@@ -39,11 +39,11 @@ def serve(
     """Serve the API and the chat page."""
     for_user(accounts.owner_of, "")  # A bad setting is reported here, and not by every worker.
     try:
-        with open_model(Settings().model):
+        with open_model(Settings().model, **Settings().options):
             pass
     except Exception as error:
         sys.exit(
-            f"AGENT_MODEL cannot be used ({type(error).__name__}). Check its name and its key."
+            f"AGENT_MODEL cannot be used ({type(error).__name__}). Check its name, key and options."
         )
     if link_for:
         print(f"Open http://{host}:{port}/#key={for_user(accounts.issue, link_for)}", flush=True)

@@ -143,7 +143,7 @@ def create_app(settings: Settings | None = None, model: BaseChatModel | None = N
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        with nullcontext(model) if model else open_model(chosen.model) as chat:
+        with nullcontext(model) if model else open_model(chosen.model, **chosen.options) as chat:
             async with storage.connect(chosen.database_url) as kept:
                 agent = graph.build(
                     chat, chosen.max_steps, checkpointer=kept.saver, store=kept.store

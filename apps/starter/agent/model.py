@@ -19,14 +19,14 @@ LOCAL: dict[str, Any] = dict(model="granite-3.3-2b-instruct", temperature=0, str
 
 
 @contextmanager
-def open_model(name: str) -> Iterator[BaseChatModel]:
+def open_model(name: str, /, **options: Any) -> Iterator[BaseChatModel]:
     if name == "replay":
         with serve(DEMO) as server:
             yield as_recorded(DEMO, server.url, server.key)
     elif name == "local":
-        yield ChatOpenAI(**LOCAL, base_url=LOCAL_URL, api_key=SecretStr("-"))
+        yield ChatOpenAI(**LOCAL | options, base_url=LOCAL_URL, api_key=SecretStr("-"))
     else:
-        yield init_chat_model(name)
+        yield init_chat_model(name, **options)
 
 
 def as_recorded(tape: Path, url: str, key: str) -> BaseChatModel:

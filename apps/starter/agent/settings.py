@@ -1,7 +1,9 @@
 """Every setting. Each is read from a variable such as AGENT_MODEL; see .env.example."""
 
+from typing import Any
+
 import limits
-from pydantic import Field, PositiveFloat, PositiveInt, field_validator
+from pydantic import Field, Json, PositiveFloat, PositiveInt, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -12,6 +14,7 @@ class Settings(BaseSettings):
     )
 
     model: str = "replay"
+    options: Json[dict[str, Any]] = Field(default="{}", repr=False)  # type: ignore[assignment]
     database_url: str = Field(
         default="sqlite:///data/agent.sqlite", pattern="^(sqlite:///.|postgres)"
     )

@@ -7,4 +7,5 @@ from agent.model import open_model
 from agent.settings import Settings
 
 settings, until_exit = Settings(), ExitStack()
-graph = build(until_exit.enter_context(open_model(settings.model)), settings.max_steps)
+model = until_exit.enter_context(open_model(settings.model, **settings.options))
+graph = build(model, settings.max_steps)

@@ -22,7 +22,8 @@ def pytest_configure(config):
             os.environ.update(OPENAI_API_BASE=model.LOCAL_URL, OPENAI_API_KEY="unused")
             config.stash[RECORD_FROM] = model.LOCAL
         elif name.startswith("openai:"):
-            config.stash[RECORD_FROM] = {"model": name.removeprefix("openai:")}
+            kept = {key: value for key, value in Settings().options.items() if key == "temperature"}
+            config.stash[RECORD_FROM] = {"model": name.removeprefix("openai:"), **kept}
         else:
             raise pytest.UsageError("To record, set AGENT_MODEL to local or openai:MODEL.")
     for name in [name for name in os.environ if name.startswith(("AGENT_", "LANGSMITH_"))]:
