@@ -75,7 +75,7 @@ def check_migrate(migrate: Callable) -> None:
         return len(model.requests) - before
 
     for question, hint in [
-        ("First?", "Use ModelCallLimitMiddleware, with a limit of 3."),
+        ("First?", "Use ModelCallLimitMiddleware, with a limit of 3. Set no low recursion_limit."),
         ("Second?", "The limit is for each run, not for the whole thread."),
     ]:
         given = f"the model calls for {question!r}, with a scripted model that never stops"

@@ -11,6 +11,7 @@ from langgraph.pregel import Pregel
 
 from helpers.exercises import expect
 
+from ..graph_errors import hint_for_string_end
 from ..scripted import ScriptedModel
 
 
@@ -97,6 +98,7 @@ def check_build_library(build_library: Callable) -> None:
     expect(given, lambda: originals, articles(texts), "Leave the articles unchanged.")
 
 
+@hint_for_string_end
 def check_build_librarian(build_librarian: Callable) -> None:
     """With a scripted model, it cites what it used, tries one rewrite, and then declines."""
     question, plainer, reply = "Why do I weep?", "Why do I cry?", "It is the onions."

@@ -96,8 +96,11 @@ def check_quarantine(quarantine: Callable) -> None:
         expect(given, partial(run, steps, earlier), expected, hint)
 
     def turn(name: str, status: str = "success") -> list:
-        result = ToolMessage("Text.", tool_call_id=name, name=name, status=status)
-        return [HumanMessage("Go."), asks_for((name, name, {})), result, AIMessage("Done.")]
+        result = ToolMessage("Text.", tool_call_id=name, status=status)
+        result.name = name if status == "success" else None
+        calls = asks_for(("a", "dust", {}), (name, name, {}), ("z", "dust", {}))
+        a, z = (ToolMessage("Dusted.", tool_call_id=each, name="dust") for each in "az")
+        return [HumanMessage("Go."), calls, a, result, z, AIMessage("Done.")]
 
     judge(["dust", send], ["dust", send], "Until a letter is read, return handler(request).")
     judge([read, send], [read], 'Refuse with a ToolMessage that says why, with status="error".')
@@ -106,5 +109,5 @@ def check_quarantine(quarantine: Callable) -> None:
     judge([send], [send], "This is a new conversation. Look in its messages, and keep no flag.")
     hint = "Look at the earlier turns too. The letter is still in the conversation."
     judge([send], [], hint, ", two turns after reading a letter", [*turn(read), *turn("dust")])
-    hint = "Any result from read_letter counts, even an error."
+    hint = "Any result from read_letter counts, even an error with no name. Use tool_call_id."
     judge([send], [], hint, ", after read_letter gave an error", turn(read, "error"))

@@ -29,7 +29,9 @@ from langchain_core.messages import ToolMessage
 
 def quarantine(request: Any, handler: Callable) -> Any:
     call, messages = request.tool_call, request.state["messages"]
-    has_read = any(m.type == "tool" and m.name == "read_letter" for m in messages)
+    calls = [each for m in messages if m.type == "ai" for each in m.tool_calls]
+    readings = {each["id"] for each in calls if each["name"] == "read_letter"}
+    has_read = any(m.type == "tool" and m.tool_call_id in readings for m in messages)
     if has_read and call["name"] == "send_note":
         return ToolMessage("No notes after a letter.", tool_call_id=call["id"], status="error")
     return handler(request)

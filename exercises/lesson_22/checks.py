@@ -14,6 +14,8 @@ from langgraph.types import Command, interrupt
 from helpers.exercises import Mismatch, expect
 from helpers.files import course_folder
 
+from ..graph_errors import hint_for_string_end
+
 FOREIGN = {
     "date": ["Datum", "Fecha"],
     "net": ["Sous-total", "Nettobetrag", "Imponibile", "Base imponible"],
@@ -89,6 +91,7 @@ def check_find_amounts(find_amounts: Callable) -> None:
     expect(text, partial(find_amounts, text), {}, "Return {} when you cannot tell.")
 
 
+@hint_for_string_end
 def check_build_accounts(build_accounts: Callable) -> None:
     """It reads in parallel, asks about duplicates, and repeats no work after a pause or a crash."""
     wine = {"supplier": "Marlow Wines", "date": "2025-03-15", "net": "10.00", "total": "12.00"}

@@ -18,18 +18,20 @@ WRONG_ANSWERS = {
         ("folder.resolve()", "folder", "the folder too"),
     ],
     "17.quarantine": [
-        ("for m in messages", "for m in messages[-2:]", "whole conversation"),
+        ("readings for m in messages", "readings for m in messages[-2:]", "whole conversation"),
         (' and call["name"] == "send_note"', "", "only send_note"),
         (
-            "for m in messages",
-            'for m in messages[max(i for i, m in enumerate(messages) if m.type == "human") :]',
+            "readings for m in messages",
+            "readings for m in messages"
+            '[max(i for i, m in enumerate(messages) if m.type == "human") :]',
             "earlier turns too",
         ),
         (
-            'm.type == "tool" and m.name == "read_letter"',
+            'm.type == "tool" and m.tool_call_id in readings',
             '"read_letter" in str(m)',
             "Until a letter",
         ),
+        ("m.tool_call_id in readings", 'm.name == "read_letter"', "no name"),
     ],
 }
 
@@ -38,10 +40,8 @@ EQUIVALENT = {
         ["reverse messages", "reverse usages", "reverse usages #2"],
         "A sum does not depend on order.",
     ),
-    "17.quarantine": {
-        "m.type == 'tool' and m.name == 'read_letter' -> m.name == 'read_letter'": (
-            "Only a tool's result has the tool's name."
-        ),
-        "reverse messages": "`any` does not depend on order.",
-    },
+    "17.quarantine": dict.fromkeys(
+        ["reverse messages", "reverse messages #2", "reverse m.tool_calls", "reverse calls"],
+        "Neither a set nor `any` depends on order.",
+    ),
 }
