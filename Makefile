@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/uv pip install --python .venv --compile-bytecode --constraint requirements.txt
 
-.PHONY: help setup lab run doctor chef studio test test-install model record test-live site bench lock
+.PHONY: help setup lab run progress doctor chef studio test test-slow test-install model record test-live site bench lock
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{printf "make %-13s %s\n", $$1, $$2}'
@@ -15,6 +15,9 @@ lab: .venv/installed ## Open the course in JupyterLab (PORT=8888)
 run: .venv/installed ## Execute the lessons into runs/ (LESSON=04 for one)
 	$(BIN)/course run $(LESSON)
 
+progress: .venv/installed ## Show which exercises your notebooks have solved
+	$(BIN)/course progress
+
 doctor: .venv/installed ## Check the installation, the settings and the model
 	$(BIN)/course doctor
 
@@ -26,6 +29,9 @@ studio: .venv/installed ## Serve lesson 12's graphs for LangGraph Studio (PORT=2
 
 test: setup ## Lint, check types, run the tests and compare every stored output
 	$(BIN)/course test
+
+test-slow: setup ## Run the slow tests: every cell twice, mutated solutions, browsers, PostgreSQL
+	$(BIN)/course test --slow
 
 test-install: setup ## Test the wheel, the git address and a lone notebook (needs a network)
 	$(BIN)/python -m pytest --quiet -m registry tests/test_installed.py

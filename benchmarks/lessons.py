@@ -13,6 +13,7 @@ from helpers.cli.authors.recorder import METADATA
 from helpers.config import files
 
 APART = {"09": "OCR", "22": "OCR", "12": "servers", "13": "servers"}
+APART |= {"26": "servers", "27": "servers"}
 WITH_CHILD_PROCESSES = {"18", "20", "21"}
 
 

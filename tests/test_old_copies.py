@@ -19,6 +19,8 @@ RELEASE, ITS_MODEL = "137256d", "smollm2-1.7b-instruct"
 ROOT = Path(__file__).parent.parent
 SOLVE_ALL = """
 from helpers import exercises as course
+
+pytestmark = pytest.mark.slow
 for exercise in course.names():
     exec(course.read_solution(exercise)[1])
     assert course.check(exercise, eval(exercise[3:]))

@@ -16,6 +16,8 @@ from kitchen import ROOT, Kitchen
 from apps.chef import graph
 from apps.chef.app import app
 
+pytestmark = pytest.mark.slow
+
 STREAM = "/chat-input/stream"
 
 

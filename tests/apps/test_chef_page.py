@@ -6,6 +6,8 @@ import pytest
 from kitchen import Kitchen
 from playwright.sync_api import expect, sync_playwright
 
+pytestmark = pytest.mark.slow
+
 BROWSER = (
     shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 )

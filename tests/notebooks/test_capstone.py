@@ -8,6 +8,8 @@ from pathlib import Path
 import nbformat
 import papermill
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_readers_folder_comes_first_and_is_all_that_a_live_model_is_asked(go_live, folder):
     server = go_live("openai")

@@ -9,6 +9,8 @@ import pytest
 from helpers.cli import runner
 from helpers.config import files
 
+pytestmark = pytest.mark.slow
+
 ROOT = files.course_folder()
 # Between them: chains, streams, typed replies, edited calls, a server, and no embedding model.
 USUAL = ["anthropic 06", "anthropic 11", "anthropic 12", "gemini 05", "gemini 10"]

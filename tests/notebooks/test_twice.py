@@ -7,6 +7,7 @@ import pytest
 from nbclient import NotebookClient
 
 from helpers.cli.authors import shipped
+from helpers.config import files
 
 BACK = 3
 # These stop a server or delete a folder that the cells above need, and say so.
@@ -15,7 +16,7 @@ ONE_WAY = ("12", "13", "18", "20", "21", "22", "27")
 
 @pytest.mark.slow
 @pytest.mark.parametrize("lesson", shipped.notebooks(), ids=lambda path: path.stem)
-def test_any_cell_can_be_run_again(lesson, tmp_path):
+def test_any_cell_can_be_run_again(lesson):
     notebook = nbformat.read(lesson, as_version=4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     order = []
@@ -26,4 +27,5 @@ def test_any_cell_can_be_run_again(lesson, tmp_path):
     notebook.cells = [copy.deepcopy(code[number]) for number in order]
     for step, cell in enumerate(notebook.cells):
         cell.id = f"step-{step}"
-    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()
+    place = {"metadata": {"path": files.course_folder()}}
+    NotebookClient(notebook, timeout=600, resources=place).execute()

@@ -22,6 +22,8 @@ TESTS = """
 import pytest
 from agent import ask
 
+pytestmark = pytest.mark.slow
+
 @pytest.mark.parametrize("drink", ["Tea / milk", "tea / milk"])
 def test_drink(replay, drink):
     assert ask(drink).message.content == f"You said: {drink}"

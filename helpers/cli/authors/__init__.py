@@ -11,19 +11,24 @@ from helpers.config.errors import CourseError
 SOURCE = ("helpers", "apps", "benchmarks", "data", "exercises", "tests", "website", "conftest.py")
 
 
-def test() -> None:
+def test(
+    slow: Annotated[bool, typer.Option("--slow", help="Run only the slow tests.")] = False,
+) -> None:
     """Lint, check types, run the tests and compare every stored output."""
     from helpers.cli.authors import shipped
 
     if not (files.course_folder() / "tests").is_dir():
         raise CourseError("The tests are in a clone of the repository. Here, try `course run`.")
+    pytest = ("pytest", "--quiet", "--numprocesses", "auto", "--maxprocesses", "4", "-m")
+    if slow:
+        return python(*pytest, "slow")
     notebooks = shipped.notebooks()
     if worked := [path.name for path in notebooks if path.parent.name != "notebooks"]:
         print(f"You have worked in {', '.join(worked)}, so the committed version is tested.")
     python("ruff", "check", *SOURCE, *notebooks)
     python("ruff", "format", "--check", *SOURCE, *notebooks)
     python("mypy")
-    python("pytest", "--quiet", "--numprocesses", "auto", "--maxprocesses", "4")
+    python(*pytest, "not slow and not registry")
 
 
 def test_live(lessons: Lessons = None, jobs: Jobs = None) -> None:
