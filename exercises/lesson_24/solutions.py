@@ -32,7 +32,8 @@ from langchain_core.messages import ToolMessage
 
 
 def no_repeats(request: Any, handler: Callable) -> Any:
-    queries, failed = {}, set()
+    queries: dict[str, str] = {}
+    failed: set[str] = set()
     for message in request.state["messages"]:
         if message.type == "human":
             failed.clear()
