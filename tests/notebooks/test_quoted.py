@@ -47,9 +47,8 @@ def faults(cells, shown, elsewhere):
     for place, cell in enumerate(cells):
         if cell.cell_type != "markdown":
             continue
-        if cell.source.startswith("## Exercises"):
-            break  # A task's numbers are the check's business.
-        text = one_line(re.sub(r"(?m)^\d+\. ", "", cell.source))
+        story, exercises, _ = cell.source.partition("## Exercises")
+        text = one_line(re.sub(r"(?m)^\d+\. ", "", story))
         for said in (*shown, *elsewhere):
             text = text.replace(said, "")
         above = sum(earlier.cell_type == "code" for earlier in cells[:place])
@@ -57,6 +56,8 @@ def faults(cells, shown, elsewhere):
         known = numerals(" ".join(f"{each.source} {printed(each)}" for each in near))
         unknown = numerals(NO_FIGURES.sub("", text)) - known
         found += [f"no cell near {cell.id} shows {numeral}" for numeral in sorted(unknown)]
+        if exercises:
+            break  # A task's numbers are the check's business.
     return found
 
 
