@@ -16,11 +16,11 @@ from helpers.cli import copies, doctor
 from helpers.config import models
 
 RELEASE, ITS_MODEL = "137256d", "smollm2-1.7b-instruct"
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parent.parent
 SOLVE_ALL = """
 from helpers import exercises as course
-
-pytestmark = pytest.mark.slow
 for exercise in course.names():
     exec(course.read_solution(exercise)[1])
     assert course.check(exercise, eval(exercise[3:]))

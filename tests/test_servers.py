@@ -12,6 +12,8 @@ from helpers import CourseError
 from helpers.cli.authors.recorder import METADATA
 from helpers.servers import Server
 
+pytestmark = pytest.mark.slow
+
 APP = """import os, sys, http.server as http
 open("pid", "w").write(str(os.getpid()))
 http.HTTPServer(("127.0.0.1", int(sys.argv[-1])), http.SimpleHTTPRequestHandler).serve_forever()

@@ -23,6 +23,8 @@ from apps.alfred.agent import Alfred
 from apps.alfred.folder import read_folder
 from helpers import CourseError
 
+pytestmark = pytest.mark.slow
+
 
 def alfred():
     return Alfred(helpers.setup("09"))

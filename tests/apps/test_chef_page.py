@@ -6,15 +6,16 @@ import pytest
 from kitchen import Kitchen
 from playwright.sync_api import expect, sync_playwright
 
-pytestmark = pytest.mark.slow
-
 BROWSER = (
     shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 )
 expect.set_options(timeout=30_000)
 
 
-pytestmark = pytest.mark.skipif(not BROWSER, reason="neither Chromium nor Chrome is on the PATH")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not BROWSER, reason="neither Chromium nor Chrome is on the PATH"),
+]
 
 
 @pytest.fixture(scope="module")

@@ -22,6 +22,8 @@ from websockets.sync.client import connect
 from helpers import cli
 from helpers.cli.authors.recorder import METADATA
 
+pytestmark = pytest.mark.slow
+
 COURSE = [sys.executable, "-c", "from helpers.cli import main; main()"]
 START = """import helpers, openai
 course = helpers.setup("99_trial")

@@ -14,6 +14,8 @@ from helpers.cli import doctor, trials
 from helpers.clients.thinking import AnswerFilter
 from helpers.display import tracebacks
 
+pytestmark = pytest.mark.slow
+
 each_provider = pytest.mark.parametrize("provider", CONTRACTS)
 BUTLER = "In one sentence, what does a butler do?"
 

@@ -249,6 +249,7 @@ def test_no_file_a_folder_and_the_limits_on_bytes_and_pages(tmp_path):
             read_document(tmp_path / name)
 
 
+@pytest.mark.slow
 def test_a_fifty_megapixel_photo_and_a_thin_strip(tmp_path):
     photo = Image.new("L", (8200, 6150), "white")
     photo.paste(note().resize((7000, 3000)), (500, 1500))

@@ -62,6 +62,7 @@ def test_links_within_the_course_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@pytest.mark.slow
 def test_nbval_catches_a_planted_result_and_an_unused_reply(folder):
     lesson = folder / "notebooks/01_first_graph.ipynb"
     text = lesson.read_text(encoding="utf-8")
@@ -80,6 +81,7 @@ def test_nbval_catches_a_planted_result_and_an_unused_reply(folder):
     assert "2 failed" in report and "'eggs': 14" in report and "unused replies" in report
 
 
+@pytest.mark.slow
 def test_a_learners_work_and_notebooks_fail_nothing_but_an_authors_mistake_does(folder):
     for name in ("conftest.py", "pyproject.toml"):
         (folder / name).write_bytes((ROOT / name).read_bytes())

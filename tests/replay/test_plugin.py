@@ -8,6 +8,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 AGENT = """
 from openai import OpenAI, OpenAIError
 
@@ -21,8 +23,6 @@ def ask(text):
 TESTS = """
 import pytest
 from agent import ask
-
-pytestmark = pytest.mark.slow
 
 @pytest.mark.parametrize("drink", ["Tea / milk", "tea / milk"])
 def test_drink(replay, drink):

@@ -13,6 +13,8 @@ from helpers import exercises
 from helpers.config import files
 from website import lessons
 
+pytestmark = pytest.mark.slow
+
 ROOT = files.course_folder()
 
 
