@@ -18,5 +18,8 @@ WRONG_ANSWERS = {
 }
 
 EQUIVALENT = {
-    "24.no_repeats": {"reverse message.tool_calls": "They go into a dict by id."},
+    "24.no_repeats": {
+        "reverse message.tool_calls": "They go into a dict by id.",
+        "drop queries: dict[str, str] = {}": "An AI message sets it before any tool's result.",
+    },
 }

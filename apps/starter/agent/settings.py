@@ -14,7 +14,7 @@ class Settings(BaseSettings):
     )
 
     model: str = "replay"
-    options: Json[dict[str, Any]] = Field(default="{}", repr=False)  # type: ignore[assignment]
+    options: Json[dict[str, Any]] = Field(default="{}", repr=False)  # type: ignore[arg-type]
     database_url: str = Field(
         default="sqlite:///data/agent.sqlite", pattern="^(sqlite:///.|postgres)"
     )
