@@ -10,8 +10,7 @@ from helpers.cli.authors import shipped
 from helpers.config import files
 
 BACK = 3
-# These stop a server or delete a folder that the cells above need, and say so.
-ONE_WAY = ("12", "13", "18", "20", "21", "22", "27")
+ONLY_TWICE = "22_capstone"  # Going back would repeat minutes of OCR.
 
 
 @pytest.mark.slow
@@ -20,10 +19,13 @@ def test_any_cell_can_be_run_again(lesson):
     notebook = nbformat.read(lesson, as_version=4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     order = []
+    earliest = 2  # 0 installs, and 1 sets up.
     for number in range(len(code)):
         order += [number, number]
-        if lesson.stem[:2] not in ONE_WAY and "helpers.check(" not in code[number].source:
-            order += range(max(number - BACK, 2), number + 1)  # 0 installs, and 1 sets up.
+        if "stops" in code[number].metadata.get("tags", []):  # A server that cells above need.
+            earliest = number
+        if lesson.stem != ONLY_TWICE and "helpers.check(" not in code[number].source:
+            order += range(max(number - BACK, earliest), number + 1)
     notebook.cells = [copy.deepcopy(code[number]) for number in order]
     for step, cell in enumerate(notebook.cells):
         cell.id = f"step-{step}"
