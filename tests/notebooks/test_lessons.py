@@ -16,7 +16,7 @@ from helpers.replay.recording import Recording
 
 ROOT = files.course_folder()
 NOTEBOOKS = shipped.notebooks()
-TAGS = (["parameters"], ["alfred"], ["held-out"])
+TAGS = (["parameters"], ["alfred"], ["held-out"], ["stops"])
 each_lesson = pytest.mark.parametrize("lesson", NOTEBOOKS, ids=lambda path: path.stem)
 
 
