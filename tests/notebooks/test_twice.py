@@ -10,7 +10,6 @@ from helpers.cli.authors import shipped
 from helpers.config import files
 
 BACK = 3
-ONLY_TWICE = "22_capstone"  # Going back would repeat minutes of OCR.
 
 
 @pytest.mark.slow
@@ -24,7 +23,7 @@ def test_any_cell_can_be_run_again(lesson):
         order += [number, number]
         if "stops" in code[number].metadata.get("tags", []):  # A server that cells above need.
             earliest = number
-        if lesson.stem != ONLY_TWICE and "helpers.check(" not in code[number].source:
+        if "helpers.check(" not in code[number].source:
             order += range(max(number - BACK, earliest), number + 1)
     notebook.cells = [copy.deepcopy(code[number]) for number in order]
     for step, cell in enumerate(notebook.cells):
