@@ -21,6 +21,17 @@ START_SECONDS = 120
 OFFLINE = {"LANGGRAPH_CLI_NO_ANALYTICS": "1", "LANGGRAPH_NO_VERSION_CHECK": "true"}
 
 
+def kill_family(parent: subprocess.Popen[bytes]) -> None:
+    """End a child process and all that it started. Any of them may have ended already."""
+    if parent.poll() is None:
+        descendants = psutil.Process(parent.pid).children(recursive=True)
+        parent.kill()  # First, so that it replaces none of them.
+        for each in descendants:
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
+        parent.wait()
+
+
 class Server:
     """Runs `python -m COMMAND --port N` and waits until the path `ready` answers.
 
@@ -54,13 +65,7 @@ class Server:
 
     def kill(self) -> None:
         """End the server and its workers at once, as `kill -9` does."""
-        if self._process.poll() is None:
-            workers = psutil.Process(self._process.pid).children(recursive=True)
-            self._process.kill()
-            for worker in workers:
-                with suppress(psutil.NoSuchProcess):
-                    worker.kill()
-            self._process.wait()
+        kill_family(self._process)
 
     def _wait_for(self, path: str) -> None:
         deadline = time.monotonic() + START_SECONDS

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import httpx
 import nbformat
-import psutil
 import pytest
 
 from helpers.cli.authors import shipped, stamper
+from helpers.servers import kill_family
 
 pytestmark = pytest.mark.registry
 ROOT = Path(__file__).parent.parent
@@ -88,7 +88,7 @@ def follow_the_starters_readme(project):
     run("make", "test", f"PYTHON={sys.executable}", cwd=project)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    make = psutil.Popen(["make", "run", f"PORT={port}"], cwd=project, stdout=subprocess.PIPE)
+    make = subprocess.Popen(["make", "run", f"PORT={port}"], cwd=project, stdout=subprocess.PIPE)
     try:
         link = next(line for line in make.stdout if line.startswith(b"Open ")).decode().strip()
         with httpx.Client(
@@ -101,8 +101,7 @@ def follow_the_starters_readme(project):
             reply = client.post(f"/threads/{thread}/messages", json={"text": question}).text
         assert "6 euros" in reply and "event: done" in reply
     finally:
-        for process in [*make.children(recursive=True), make]:
-            process.kill()
+        kill_family(make)
         shutil.rmtree(project / ".venv")
 
 

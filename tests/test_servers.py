@@ -7,16 +7,26 @@ import nbformat
 import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
+from processes import ends
 
 from helpers import CourseError
 from helpers.cli.authors.recorder import METADATA
-from helpers.servers import Server
+from helpers.servers import Server, kill_family
 
 pytestmark = pytest.mark.slow
 
 APP = """import os, sys, http.server as http
 open("pid", "w").write(str(os.getpid()))
 http.HTTPServer(("127.0.0.1", int(sys.argv[-1])), http.SimpleHTTPRequestHandler).serve_forever()
+"""
+PARENT = """import subprocess, sys
+sleep = [sys.executable, "-c", "import time; time.sleep(120)"]
+first, second = subprocess.Popen(sleep), subprocess.Popen(sleep)
+print(first.pid, second.pid, flush=True)
+input()
+first.kill()
+print(first.wait(), flush=True)
+second.wait()
 """
 
 
@@ -30,8 +40,19 @@ def test_no_server_outlives_a_failed_notebook(tmp_path, command):
     nbformat.write(new_notebook(cells=cells, metadata=METADATA), tmp_path / "trial.ipynb")
     run = subprocess.run([sys.executable, "-m", *command], cwd=tmp_path, capture_output=True)
     assert run.returncode == 1
-    pid = int((tmp_path / "pid").read_text())
-    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    assert ends(int((tmp_path / "pid").read_text()))
+
+
+def test_a_worker_that_ends_after_it_was_listed_does_not_save_the_others(monkeypatch):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen([sys.executable, "-c", PARENT], **pipes) as parent:
+        workers = [psutil.Process(int(pid)) for pid in parent.stdout.readline().split()]
+        parent.stdin.write(b"\n")
+        assert parent.stdout.readline() and not workers[0].is_running()
+        monkeypatch.setattr(psutil.Process, "children", lambda *_, **__: workers)
+        kill_family(parent)
+    assert parent.returncode != 0 and ends(workers[1].pid)
+    kill_family(parent)  # A cell that stops a server may be run twice.
 
 
 def test_a_server_that_cannot_start_shows_its_log(tmp_path):

@@ -13,7 +13,6 @@ from contextlib import suppress
 
 import httpx
 import nbformat
-import psutil
 import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
@@ -21,6 +20,7 @@ from websockets.sync.client import connect
 
 from helpers import cli
 from helpers.cli.authors.recorder import METADATA
+from helpers.servers import kill_family
 
 pytestmark = pytest.mark.slow
 
@@ -87,7 +87,7 @@ def test_studio_serves_lesson_12s_graphs(folder, pytestconfig):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     os.environ["BROWSER"] = "true"  # The program of that name, so that no page is opened.
-    studio, graphs = psutil.Popen([*COURSE, "studio", "--port", str(port)]), set()
+    studio, graphs = subprocess.Popen([*COURSE, "studio", "--port", str(port)]), set()
     try:
         deadline = time.monotonic() + 120
         while len(graphs) < 2 and studio.poll() is None and time.monotonic() < deadline:
@@ -97,8 +97,7 @@ def test_studio_serves_lesson_12s_graphs(folder, pytestconfig):
                 found = httpx.post(url, json={}, trust_env=False).raise_for_status().json()
                 graphs = {assistant["graph_id"] for assistant in found}
     finally:
-        for process in [*studio.children(recursive=True), studio]:
-            process.kill()
+        kill_family(studio)
     assert graphs == {"agent", "dynamic_breakpoints"}
 
 
@@ -174,7 +173,7 @@ def test_the_lab_takes_jupyters_options_and_its_terminal_has_the_course(folder):
         port = probe.getsockname()[1]
     os.environ.update(PATH=os.defpath, SHELL="/bin/sh", HOME=str(folder))
     options = ["--port", str(port), "--no-browser", "--IdentityProvider.token=ours"]
-    lab = psutil.Popen([*COURSE, "lab", *options], stderr=subprocess.DEVNULL)
+    lab = subprocess.Popen([*COURSE, "lab", *options], stderr=subprocess.DEVNULL)
     try:
         transport = httpx.HTTPTransport(retries=8)  # Until it listens.
         with httpx.Client(transport=transport, trust_env=False, timeout=60) as client:
@@ -187,5 +186,4 @@ def test_the_lab_takes_jupyters_options_and_its_terminal_has_the_course(folder):
                 shown += terminal.recv(timeout=30)
         assert "status=0" in shown
     finally:
-        for process in [*lab.children(recursive=True), lab]:
-            process.kill()
+        kill_family(lab)
