@@ -1,18 +1,10 @@
-"""Whether a process has ended, when it may end while we look."""
-
-import time
+"""Whether a process has ended, asked in one step because it may go while we look."""
 
 import psutil
 
 
-def ends(pid):
-    """A kill takes a moment, and in a container nothing may collect what is left."""
-    deadline = time.monotonic() + 30
-    try:
-        while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
-            if time.monotonic() > deadline:
-                return False
-            time.sleep(0.01)
+def has_ended(pid):
+    try:  # In a container, nothing may collect what is left of it.
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
-        pass
-    return True
+        return True

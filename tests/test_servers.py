@@ -7,7 +7,7 @@ import nbformat
 import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
-from processes import ends
+from processes import has_ended
 
 from helpers import CourseError
 from helpers.cli.authors.recorder import METADATA
@@ -40,7 +40,7 @@ def test_no_server_outlives_a_failed_notebook(tmp_path, command):
     nbformat.write(new_notebook(cells=cells, metadata=METADATA), tmp_path / "trial.ipynb")
     run = subprocess.run([sys.executable, "-m", *command], cwd=tmp_path, capture_output=True)
     assert run.returncode == 1
-    assert ends(int((tmp_path / "pid").read_text()))
+    assert has_ended(int((tmp_path / "pid").read_text()))
 
 
 def test_a_worker_that_ends_after_it_was_listed_does_not_save_the_others(monkeypatch):
@@ -51,7 +51,8 @@ def test_a_worker_that_ends_after_it_was_listed_does_not_save_the_others(monkeyp
         assert parent.stdout.readline() and not workers[0].is_running()
         monkeypatch.setattr(psutil.Process, "children", lambda *_, **__: workers)
         kill_family(parent)
-    assert parent.returncode != 0 and ends(workers[1].pid)
+        parent.communicate(timeout=30)  # A worker that lived on would hold the pipe open.
+    assert parent.returncode != 0
     kill_family(parent)  # A cell that stops a server may be run twice.
 
 

@@ -9,7 +9,7 @@ import sys
 import gguf
 import numpy as np
 import pytest
-from processes import ends
+from processes import has_ended
 
 from helpers import CourseError, local_model
 from helpers.config import models, settings
@@ -143,7 +143,7 @@ def test_an_earlier_releases_server_is_replaced_and_stop_ends_every_process(
     assert local_model.describe(host)["modelfile"] == local_model.fingerprint()
     started = [*server._family(cache, "front"), *server._family(cache, "ollama")]
     assert len(started) == 3 and server.stop(cache) and not server.stop(cache)
-    assert all(ends(process.pid) for process in started)
+    assert all(has_ended(process.pid) for process in started)
 
 
 def test_where_ollama_cannot_be_installed_the_message_says_how(folder, monkeypatch):
