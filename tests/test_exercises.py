@@ -87,6 +87,7 @@ def test_a_solution_can_be_revealed(capsys):
 @pytest.mark.parametrize(
     "name",
     [
+        *("05.as_context", "06.insist", "07.side_by_side"),
         *("13.read_events", "13.rate_limiter", "16.diverse", "16.best_threshold"),
         *("22.duplicates", "22.too_late"),
     ],

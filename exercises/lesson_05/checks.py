@@ -1,29 +1,15 @@
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langchain_core.runnables import RunnableLambda
+from langchain_core.tools import tool
 
 from helpers.exercises import expect
 
-
-def check_as_context(as_context: Callable) -> None:
-    """It keeps whole passages, in order, and stays within the limit."""
-    passages = ["Tea is hot.", "Soup is hotter.", "Ice."]
-    results = [{"url": "https://a.example", "content": passage} for passage in passages]
-    for limit, count, hint in [
-        (100, 3, "Join each result's content with a blank line, and add nothing at the end."),
-        (28, 2, "Text of exactly `limit` characters fits."),
-        (27, 1, "The blank lines count too. Stop at the first passage that does not fit."),
-        (5, 0, "If even the first is too long, return an empty string, not a part of it."),
-    ]:
-        expect(
-            f"the passages {passages}, and limit={limit}",
-            partial(as_context, results, limit),
-            "\n\n".join(passages[:count]),
-            hint,
-        )
+from ..graph_errors import hint_for_string_end
+from ..scripted import ScriptedModel, asks_for, outline
 
 
 def check_sources(sources: Callable) -> None:
@@ -71,10 +57,10 @@ def check_wrap(wrap: Callable) -> None:
         "locked": {"error": ValueError("Error 401")},
     }
     words = ["Tea.", "Soup.", "noise", "a.example"]
-    tool = wrap(RunnableLambda[dict, Any](lambda arguments: replies[arguments["query"]]))
+    search = wrap(RunnableLambda[dict, Any](lambda arguments: replies[arguments["query"]]))
 
     def call(query: str) -> Any:
-        return tool.invoke({"type": "tool_call", "id": "1", "name": "", "args": {"query": query}})
+        return search.invoke({"type": "tool_call", "id": "1", "name": "", "args": {"query": query}})
 
     def outcome_of_an_error() -> str:
         try:
@@ -82,7 +68,9 @@ def check_wrap(wrap: Callable) -> None:
         except Exception as error:
             return "raised it" if "401" in repr(error) else f"raised {error!r}"
 
-    expect("the tool's arguments", lambda: [*tool.args], ["query"], "Return a function with @tool.")
+    expect(
+        "the tool's arguments", lambda: [*search.args], ["query"], "Return a function with @tool."
+    )
     expect(
         f"the artifact, when Tavily returns {replies['menu']}",
         lambda: call("menu").artifact,
@@ -116,3 +104,74 @@ def check_wrap(wrap: Callable) -> None:
         "raised it",
         'Raise response["error"], or an exception of your own that quotes it.',
     )
+
+
+@hint_for_string_end
+def check_build_researcher(build_researcher: Callable) -> None:
+    """Each answer has its own sources, or a warning. The model was scripted."""
+
+    @tool(response_format="content_and_artifact")
+    def look_up(query: str) -> tuple[str, list]:
+        """Find one page for each letter of the query."""
+        return "Text.", [{"url": letter} for letter in query if letter.isalpha()]
+
+    def last_turn(earlier: list[list[str]], queries: list[str]) -> dict:
+        state: dict = {"messages": []}
+        for turn, searches in enumerate([*earlier, queries]):
+            calls = [
+                asks_for((f"{turn}.{n}", "look_up", {"query": query}))
+                for n, query in enumerate(searches)
+            ]
+            model = ScriptedModel(replies=[*calls, "She did."])
+            asked = [*state["messages"], HumanMessage("Who won?")]
+            state = build_researcher(model, look_up).invoke(state | {"messages": asked})
+        added = state["messages"][len(asked) :]
+        sent = [message for message in model.requests[-1] if message.type != "system"]
+        return {
+            "tools": model.tool_names,
+            "sources": state.get("sources"),
+            "said": [said for said in outline(added) if said[0] != "tool" and said[1]],
+            "sent all": outline(sent) == outline(state["messages"][: len(asked) + 2 * len(calls)]),
+        }
+
+    cases: list[tuple[str, list[list[str]], list[str], str, str]] = [
+        ("one search finds a", [], ["a"], "a", "When the model asks for no tool, go to your node."),
+        ("two searches find z, a and then a, b", [], ["za", "ab"], "zab", "Use your `sources`."),
+        ("one search finds nothing, and the next finds a", [], ["?", "a"], "a", "Look at the end."),
+        ("one search finds nothing", [], ["?"], "", "A search with no results gives no source."),
+        ("the model does not search", [], [], "", "Your node must run even if no tool did."),
+        ("an earlier question found a; this one finds b", [["a"]], ["b"], "b", "Replace the list."),
+        ("an earlier question found a; now no search", [["a"]], [], "", "Always write `sources`."),
+    ]
+    for given, earlier, queries, urls, hint in cases:
+        found = cache(partial(last_turn, earlier, queries))
+        expect(f"{given}: does the run end?", partial(lambda run: bool(run()), found), True, hint)
+        said = [("ai", "She did."), *[("ai", "I have no source for that.")] * (not urls)]
+        for part, what, expected, advice in [
+            ("tools", "the tools that the model was offered", ["look_up"], "Bind `search` to it."),
+            ("sources", "the state's `sources`", [*urls], f"Build on the state Research. {hint}"),
+            ("said", "what Alfred said", said, "Keep the answer. Warn once, if there is no URL."),
+            ("sent all", "was the model sent every message?", True, "Send all of the state's."),
+        ]:
+            expect(f"{given}: {what}", partial(found().get, part), expected, advice)
+
+
+# Retired: only earlier versions of the notebook ask for this.
+
+
+def check_as_context(as_context: Callable) -> None:
+    """It keeps whole passages, in order, and stays within the limit."""
+    passages = ["Tea is hot.", "Soup is hotter.", "Ice."]
+    results = [{"url": "https://a.example", "content": passage} for passage in passages]
+    for limit, count, hint in [
+        (100, 3, "Join each result's content with a blank line, and add nothing at the end."),
+        (28, 2, "Text of exactly `limit` characters fits."),
+        (27, 1, "The blank lines count too. Stop at the first passage that does not fit."),
+        (5, 0, "If even the first is too long, return an empty string, not a part of it."),
+    ]:
+        expect(
+            f"the passages {passages}, and limit={limit}",
+            partial(as_context, results, limit),
+            "\n\n".join(passages[:count]),
+            hint,
+        )

@@ -1,16 +1,3 @@
-# %% 05.as_context
-# Measuring the joined text, and not the passages, counts the separators without any arithmetic. We
-# stop at the first passage that does not fit, so a short, poor result never takes the place of a
-# long, good one.
-def as_context(results: list[dict], limit: int) -> str:
-    kept: list[str] = []
-    for result in results:
-        if len("\n\n".join([*kept, result["content"]])) > limit:
-            break
-        kept.append(result["content"])
-    return "\n\n".join(kept)
-
-
 # %% 05.sources
 # `dict.fromkeys` drops repeats and keeps the order, which a set would not.
 def sources(messages: list) -> list[str]:
@@ -43,3 +30,51 @@ def wrap(tavily: Runnable) -> BaseTool:
         return "\n".join(result["content"] for result in results), results
 
     return search
+
+
+# %% 05.build_researcher
+# The router is lesson 04's, except that it leaves the loop through `cite`. That node reads the
+# artifacts and not the model's words, so the warning appears however sure the model sounds. It
+# always writes `sources`, or an earlier question's list would stay in the state.
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage
+from langchain_core.tools import BaseTool
+from langgraph.graph import END, START, MessagesState, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.prebuilt import ToolNode, tools_condition
+
+
+class Research(MessagesState):
+    sources: list[str]
+
+
+def build_researcher(model: BaseChatModel, search: BaseTool) -> CompiledStateGraph:
+    def assistant(state: Research) -> dict:
+        return {"messages": [model.bind_tools([search]).invoke(state["messages"])]}
+
+    def route(state: Research) -> str:
+        return "cite" if tools_condition(state["messages"]) == END else "tools"
+
+    def cite(state: Research) -> dict:
+        urls = sources(state["messages"])
+        warnings = [] if urls else [AIMessage("I have no source for that.")]
+        return {"sources": urls, "messages": warnings}
+
+    builder = StateGraph(Research).add_node(assistant).add_node(cite)
+    builder.add_node("tools", ToolNode([search]))
+    builder.add_edge(START, "assistant").add_edge("tools", "assistant")
+    builder.add_conditional_edges("assistant", route, ["tools", "cite"])
+    return builder.compile()
+
+
+# %% 05.as_context (retired)
+# Measuring the joined text, and not the passages, counts the separators without any arithmetic. We
+# stop at the first passage that does not fit, so a short, poor result never takes the place of a
+# long, good one.
+def as_context(results: list[dict], limit: int) -> str:
+    kept: list[str] = []
+    for result in results:
+        if len("\n\n".join([*kept, result["content"]])) > limit:
+            break
+        kept.append(result["content"])
+    return "\n\n".join(kept)

@@ -1,13 +1,16 @@
 import json
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any
 
-from langchain_core.messages import convert_to_messages
+from langchain_core.messages import AIMessage, BaseMessage, convert_to_messages
 from langchain_core.runnables import RunnableLambda
 from pydantic import BaseModel, ValidationError, field_validator
 
 from helpers.exercises import expect
+
+from ..graph_errors import hint_for_string_end
+from ..scripted import ScriptedModel, outline
 
 
 class Card(BaseModel):
@@ -73,6 +76,88 @@ def check_unsupported(unsupported: Callable) -> None:
     expect(f"{card!r} and {source!r}", partial(unsupported, card, source), fields, hint)
     genre, hint = Genre(genre="drama"), "A card may have any fields. Use card.model_dump()."
     expect(f"{genre!r} and {source!r}", partial(unsupported, genre, source), ["genre"], hint)
+
+
+class FormFiller(ScriptedModel):
+    """Fills any schema from `facts`, and notes what each call asked for."""
+
+    facts: dict[str, Any]
+    calls: list[tuple[str, str]] = []
+
+    def with_structured_output(self, schema: Any, **options: Any) -> Any:
+        def fill(prompt: Any) -> BaseModel:
+            kind = "a topic" if "topic" in schema.model_fields else "a card"
+            self._note(kind, self._convert_input(prompt).to_messages())
+            return schema.model_validate(self.facts)
+
+        return RunnableLambda(fill)
+
+    def _next(self, messages: list[BaseMessage], options: dict[str, Any]) -> AIMessage:
+        self._note("plain text", messages)
+        return super()._next(messages, options)
+
+    def _note(self, kind: str, messages: Sequence[BaseMessage]) -> None:
+        self.calls.append((kind, " ".join(message.text for message in messages)))
+
+
+@hint_for_string_end
+def check_build_cataloguer(build_cataloguer: Callable) -> None:
+    """The model's choice picks the branch, and no old card is left. The model was scripted."""
+    card = {"title": "Heat", "director": "Michael Mann", "genre": "crime", "year": 1995}
+    gift, weather = "Take this: Heat, by Michael Mann, 1995.", "This rain is like a film."
+
+    def run(topic: str, lines: list[str]) -> dict:
+        model = FormFiller(replies=["Indeed, sir."], facts=card | {"topic": topic})
+        old = {"card": Card(title="Anora", director="Sean Baker", year=2024)} if lines[1:] else {}
+        messages = [("ai" if n % 2 else "user", line) for n, line in enumerate(lines)]
+        state = build_cataloguer(model).invoke({"messages": messages, **old})
+        filed = state.get("card", "no such key")
+        return {
+            "the calls asked for": [kind for kind, _ in model.calls],
+            "the lines that each call was shown": [
+                sorted((line for line in lines if line in prompt), key=prompt.index)
+                for _, prompt in model.calls
+            ],
+            "the card": filed.model_dump() if isinstance(filed, BaseModel) else filed,
+            "the new messages": outline(state["messages"][len(lines) :]),
+        }
+
+    for topic, lines in [
+        ("film", [gift]),
+        ("small talk", [weather]),
+        ("film", [weather, "How true.", gift]),
+        ("small talk", [gift, "How kind.", weather]),
+    ]:
+        found, is_film = cache(partial(run, topic, lines)), topic == "film"
+        given = f"the messages {lines}{' and an old card' * bool(lines[1:])}; the topic {topic!r}"
+        hint = "Route from START, on the `.topic` of the model's Topic."
+        expect(f"{given}: does the run end?", partial(lambda run: bool(run()), found), True, hint)
+        for part, expected, hint in [
+            (
+                "the calls asked for",
+                ["a topic", "a card" if is_film else "plain text"],
+                "Ask for a Topic once, and then run only the branch that it names.",
+            ),
+            (
+                "the lines that each call was shown",
+                [lines[-1:], lines[-1:] if is_film else lines],
+                "A Topic or a Film needs only the last message. A reply needs all of them.",
+            ),
+            (
+                "the card",
+                card if is_film else None,
+                "Use the state Cataloguing, and write `card` in both branches: a Film, or None.",
+            ),
+            (
+                "the new messages",
+                [] if is_film else [("ai", "Indeed, sir.")],
+                "Only small talk adds a message: the model's own, as it came.",
+            ),
+        ]:
+            expect(f"{given}: {part}", partial(found().get, part), expected, hint)
+
+
+# Retired: only earlier versions of the notebook ask for this.
 
 
 def check_insist(insist: Callable) -> None:

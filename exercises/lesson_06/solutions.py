@@ -23,7 +23,50 @@ def unsupported(card: BaseModel, source: str) -> list[str]:
     return [name for name, value in fields.items() if str(value).lower() not in source.lower()]
 
 
-# %% 06.insist
+# %% 06.build_cataloguer
+# One small schema makes the decision, and each branch then asks for the one shape that it needs.
+# Both branches write `card`, so it always belongs to the latest message. That message is also the
+# card's source, so `unsupported`, from the previous exercise, could check the card against it.
+from typing import Any, Literal
+
+from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from pydantic import BaseModel
+
+
+class Topic(BaseModel):
+    topic: Literal["film", "small talk"]
+
+
+class Film(BaseModel):
+    title: str
+    director: str
+    genre: str
+    year: int
+
+
+class Cataloguing(MessagesState):
+    card: Film | None
+
+
+def build_cataloguer(model: Any) -> CompiledStateGraph:
+    def route(state: Cataloguing) -> str:
+        prompt = f"Is this about a film, or small talk? {state['messages'][-1].text}"
+        return model.with_structured_output(Topic).invoke(prompt).topic
+
+    def fill_in(state: Cataloguing) -> dict:
+        prompt = f"Fill in the film's card from this text. {state['messages'][-1].text}"
+        return {"card": model.with_structured_output(Film).invoke(prompt)}
+
+    def chat(state: Cataloguing) -> dict:
+        return {"card": None, "messages": [model.invoke(state["messages"])]}
+
+    builder = StateGraph(Cataloguing).add_node(fill_in).add_node(chat)
+    builder.add_conditional_edges(START, route, {"film": "fill_in", "small talk": "chat"})
+    return builder.compile()
+
+
+# %% 06.insist (retired)
 # The last attempt is outside the `try`, so its error reaches the caller unchanged. Only
 # `ValidationError` is caught, because a message to the model cannot fix other errors, such as a
 # lost connection.

@@ -6,30 +6,7 @@ from langchain_core.runnables import RunnableLambda
 
 from helpers.exercises import expect
 
-
-def check_side_by_side(side_by_side: Callable) -> None:
-    """Every step gets the same input, and the result can be used again."""
-    loud = RunnableLambda[str, str](lambda text: text.upper())
-    twice = RunnableLambda[str, str](lambda text: text * 2)
-    both = side_by_side(loud=loud, twice=twice)
-    expect(
-        "steps `loud` and `twice`, and the value 'tea'",
-        lambda: both("tea"),
-        {"loud": "TEA", "twice": "teatea"},
-        "Return a function, in which each step's invoke gets the original value.",
-    )
-    expect(
-        "the same function, called on 'a' and then on 'b'",
-        lambda: [both("a"), both("b")],
-        [{"loud": "A", "twice": "aa"}, {"loud": "B", "twice": "bb"}],
-        "Make a new dict at each call.",
-    )
-    expect(
-        "three steps, named a, b and c, and the value 'x'",
-        lambda: side_by_side(a=twice, b=loud, c=twice)("x"),
-        {"a": "xx", "b": "X", "c": "xx"},
-        "There may be any number of steps, with any names.",
-    )
+from ..graph_errors import hint_for, hint_for_string_end
 
 
 def check_build_bill(build_bill: Callable) -> None:
@@ -102,4 +79,71 @@ def check_sentences(sentences: Callable) -> None:
         pieces_read_for_one_sentence,
         2,
         "Yield inside the loop. Joining all the pieces first stops the stream.",
+    )
+
+
+@hint_for_string_end
+@hint_for("InvalidUpdateError", "A chain returns a string, but a node must return a dict.")
+def check_build_editor(build_editor: Callable) -> None:
+    """It shortens only a text that is too long, and at most twice. The chains were stand-ins."""
+    calls: list[str] = []
+
+    def describe(order: dict) -> str:
+        calls.append("describe")
+        return f"{order['dish']} with fresh bread"
+
+    def shorten(order: dict) -> str:
+        calls.append("shorten")
+        return order["text"].rpartition(" ")[0]
+
+    def run(limit: int, dishes: list[str]) -> tuple[str, list[str]]:
+        graph = build_editor(RunnableLambda(describe), RunnableLambda(shorten), limit)
+        for dish in dishes:
+            calls.clear()
+            state = graph.invoke({"dish": dish})
+        return state["text"], calls.copy()
+
+    for limit, dishes, text, attempts, hint in [
+        (80, ["Soup"], "Soup with fresh bread", 0, "Store the first text, and stop if it fits."),
+        (21, ["Soup"], "Soup with fresh bread", 0, "A text of exactly `limit` characters fits."),
+        (20, ["Soup"], "Soup with fresh", 1, "Measure the text again after each attempt."),
+        (15, ["Soup"], "Soup with fresh", 1, "A text of exactly `limit` characters fits."),
+        (10, ["Soup"], "Soup with", 2, "Give `shorten` the latest text, and let it try twice."),
+        (5, ["Soup"], "Soup with", 2, "Stop after two attempts, and keep the last text whole."),
+        (5, ["Soup", "Stew"], "Stew with", 2, "Count in the state, so that each run starts at 0."),
+    ]:
+        expect(
+            f"limit={limit}, and a run for each of {dishes}; `describe` adds ' with fresh bread', "
+            "and `shorten` drops a word: the last run's (text, calls)",
+            partial(run, limit, dishes),
+            (text, ["describe", *["shorten"] * attempts]),
+            hint,
+        )
+
+
+# Retired: only earlier versions of the notebook ask for this.
+
+
+def check_side_by_side(side_by_side: Callable) -> None:
+    """Every step gets the same input, and the result can be used again."""
+    loud = RunnableLambda[str, str](lambda text: text.upper())
+    twice = RunnableLambda[str, str](lambda text: text * 2)
+    both = side_by_side(loud=loud, twice=twice)
+    expect(
+        "steps `loud` and `twice`, and the value 'tea'",
+        lambda: both("tea"),
+        {"loud": "TEA", "twice": "teatea"},
+        "Return a function, in which each step's invoke gets the original value.",
+    )
+    expect(
+        "the same function, called on 'a' and then on 'b'",
+        lambda: [both("a"), both("b")],
+        [{"loud": "A", "twice": "aa"}, {"loud": "B", "twice": "bb"}],
+        "Make a new dict at each call.",
+    )
+    expect(
+        "three steps, named a, b and c, and the value 'x'",
+        lambda: side_by_side(a=twice, b=loud, c=twice)("x"),
+        {"a": "xx", "b": "X", "c": "xx"},
+        "There may be any number of steps, with any names.",
     )

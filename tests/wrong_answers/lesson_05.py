@@ -20,9 +20,19 @@ WRONG_ANSWERS = {
         ("for result in results)", "for result in results[:5])", "every result"),
         ('result["content"] for', "str(result) for", "other fields"),
     ],
+    "05.build_researcher": [
+        ('"sources": urls, ', '**({"sources": urls} if urls else {}), ', "state's `sources`"),
+        ('"sources": urls', '"sources": urls or state.get("sources", [])', "Always write"),
+        ('"sources": urls', '"sources": state.get("sources", []) + urls', "Replace the list"),
+        ("[] if urls else", '[] if len(state["messages"]) > 2 else', "if there is no URL"),
+        ('[AIMessage("I have no source for that.")]', '["I have no source for that."]', "Warn"),
+        ('invoke(state["messages"])', 'invoke(state["messages"][-3:])', "Send all"),
+        ("StateGraph(Research)", "StateGraph(Research, output_schema=MessagesState)", "Research"),
+    ],
 }
 
 EQUIVALENT = {
+    "05.build_researcher": {"last of state['messages'] #2": "A router reads only the last one."},
     "05.sources": {
         "drop urls: list[str] = []": "The task starts at a human message, which sets it."
     },

@@ -19,9 +19,26 @@ WRONG_ANSWERS = {
             "Catch only",
         ),
     ],
+    "06.build_cataloguer": [
+        ('"card": None, ', "", "both branches"),
+        ('"card": None', '"card": state.get("card")', "both branches"),
+        ("[-1]", "[0]", "only the last message"),
+        ('invoke(state["messages"])', 'invoke(state["messages"][-1:])', "all of them"),
+        ('invoke(state["messages"])', 'invoke(state["messages"]).text', "the model's own"),
+        ('(state["messages"])', '([m for m in state["messages"] if m.type != "ai"])', "all of"),
+        (".invoke(prompt).topic", ".invoke(prompt)", "`.topic`"),
+        ("model.with_structured_output(Topic).invoke(prompt).topic", '"film"', "Ask for a Topic"),
+    ],
 }
 
 EQUIVALENT = {
+    "06.build_cataloguer": dict.fromkeys(
+        [
+            "'Is this about a film, or small talk? ' -> ''",
+            "\"Fill in the film's card from this text. \" -> ''",
+        ],
+        "The prompt's wording is the learner's choice, and a scripted model cannot judge it.",
+    ),
     "06.Recipe": dict.fromkeys(
         [
             "drop description='Null if the text does not say'",
@@ -29,15 +46,4 @@ EQUIVALENT = {
         ],
         "The task asks for no description.",
     ),
-    "06.insist": {
-        "reverse range(attempts - 1)": "The number is not used.",
-        **dict.fromkeys(
-            ["first of error.errors()", "last of error.errors()", "reverse error.errors()"],
-            "The lesson itself takes one problem from each error as the complaint.",
-        ),
-        **dict.fromkeys(
-            ["'; ' -> ''", "'That was refused: ' -> ''", "'. Try again.' -> ''"],
-            "The words around a complaint are the learner's choice.",
-        ),
-    },
 }

@@ -22,10 +22,14 @@ WRONG_ANSWERS = {
         ("in pieces:", 'in ["".join(pieces)]:', "stops the stream"),
         ("if unfinished.strip():", "if False:", "remainder"),
     ],
+    "07.build_editor": [
+        ("> limit", ">= limit", "exactly"),
+        (' and draft["attempts"] < 2', "", "Stop after two"),
+        ('add_conditional_edges("shorten", route)', 'add_edge("shorten", END)', "try twice"),
+        ("RunnableParallel(text=describe, attempts=lambda draft: 0)", "describe", "return a dict"),
+        ("text=shorten", "text=RunnableParallel(text=describe) | shorten", "Measure the text"),
+        ("else END", 'else "END"', "constant END"),
+    ],
 }
 
-EQUIVALENT = {
-    "07.side_by_side": {
-        "reverse steps.items()": "Dicts are equal whatever the order of their keys."
-    },
-}
+EQUIVALENT = {}
