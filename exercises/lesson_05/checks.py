@@ -127,33 +127,51 @@ def check_build_researcher(build_researcher: Callable) -> None:
             state = build_researcher(model, look_up).invoke(state | {"messages": asked})
         added = state["messages"][len(asked) :]
         sent = [message for message in model.requests[-1] if message.type != "system"]
+        so_far = state["messages"][: len(asked) + 2 * len(calls)]
         return {
-            "tools": model.tool_names,
-            "sources": state.get("sources"),
-            "said": [said for said in outline(added) if said[0] != "tool" and said[1]],
-            "sent all": outline(sent) == outline(state["messages"][: len(asked) + 2 * len(calls)]),
+            "the tools that the model was offered": model.tool_names,
+            "the number of model calls": len(model.requests),
+            "was the model sent every message?": outline(sent) == outline(so_far),
+            "the state's `sources`": state.get("sources"),
+            "what was said": [said for said in outline(added) if said[0] != "tool" and said[1]],
         }
 
+    listing = "Your node writes what exercise 1's function returns, on the state Research."
+    always = "Write `sources` for every question, even when the list is empty."
+    latest = "List only the URLs found since the last human message."
     cases: list[tuple[str, list[list[str]], list[str], str, str]] = [
-        ("one search finds a", [], ["a"], "a", "When the model asks for no tool, go to your node."),
-        ("two searches find z, a and then a, b", [], ["za", "ab"], "zab", "Use your `sources`."),
-        ("one search finds nothing, and the next finds a", [], ["?", "a"], "a", "Look at the end."),
-        ("one search finds nothing", [], ["?"], "", "A search with no results gives no source."),
+        ("one search finds the URL 'a'", [], ["a"], "a", listing),
+        (
+            "one search finds 'z' and 'a', and the next 'a' and 'b'",
+            [],
+            ["za", "ab"],
+            "zab",
+            listing,
+        ),
+        ("one search finds nothing, and the next finds 'a'", [], ["?", "a"], "a", listing),
+        ("one search finds nothing", [], ["?"], "", always),
         ("the model does not search", [], [], "", "Your node must run even if no tool did."),
-        ("an earlier question found a; this one finds b", [["a"]], ["b"], "b", "Replace the list."),
-        ("an earlier question found a; now no search", [["a"]], [], "", "Always write `sources`."),
+        ("an earlier question found 'a', and this one finds 'b'", [["a"]], ["b"], "b", latest),
+        ("an earlier question found 'a', and now there is no search", [["a"]], [], "", always),
+        ("two questions in a row have no search", [[]], [], "", always),
     ]
     for given, earlier, queries, urls, hint in cases:
         found = cache(partial(last_turn, earlier, queries))
-        expect(f"{given}: does the run end?", partial(lambda run: bool(run()), found), True, hint)
-        said = [("ai", "She did."), *[("ai", "I have no source for that.")] * (not urls)]
-        for part, what, expected, advice in [
-            ("tools", "the tools that the model was offered", ["look_up"], "Bind `search` to it."),
-            ("sources", "the state's `sources`", [*urls], f"Build on the state Research. {hint}"),
-            ("said", "what Alfred said", said, "Keep the answer. Warn once, if there is no URL."),
-            ("sent all", "was the model sent every message?", True, "Send all of the state's."),
+        ending = "Return the compiled graph, with no checkpointer."
+        expect(f"{given}: does the run end?", partial(lambda run: bool(run()), found), True, ending)
+        warnings = [("ai", "I have no source for that.")] * (not urls)
+        for part, expected, advice in [
+            ("the tools that the model was offered", ["look_up"], "Bind `search` to the model."),
+            ("the number of model calls", len(queries) + 1, "After a tool, go back to the model."),
+            ("was the model sent every message?", True, "Send all of the state's messages."),
+            ("the state's `sources`", [*urls], hint),
+            (
+                "what was said",
+                [("ai", "She did."), *warnings],
+                "Keep the answer. Add the warning as a new AIMessage, only if there is no URL.",
+            ),
         ]:
-            expect(f"{given}: {what}", partial(found().get, part), expected, advice)
+            expect(f"{given}: {part}", partial(found().get, part), expected, advice)
 
 
 # Retired: only earlier versions of the notebook ask for this.

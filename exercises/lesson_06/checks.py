@@ -79,16 +79,18 @@ def check_unsupported(unsupported: Callable) -> None:
 
 
 class FormFiller(ScriptedModel):
-    """Fills any schema from `facts`, and notes what each call asked for."""
+    """Fills a Pydantic class from `facts`, and notes what each call asked for."""
 
     facts: dict[str, Any]
     calls: list[tuple[str, str]] = []
 
-    def with_structured_output(self, schema: Any, **options: Any) -> Any:
-        def fill(prompt: Any) -> BaseModel:
+    def with_structured_output(self, schema: Any, *, include_raw: bool = False, **_: Any) -> Any:
+        def fill(prompt: Any) -> Any:
             kind = "a topic" if "topic" in schema.model_fields else "a card"
             self._note(kind, self._convert_input(prompt).to_messages())
-            return schema.model_validate(self.facts)
+            parsed = schema.model_validate({"thought": "Let me see."} | self.facts)
+            raw = AIMessage(parsed.model_dump_json())
+            return {"raw": raw, "parsed": parsed, "parsing_error": None} if include_raw else parsed
 
         return RunnableLambda(fill)
 
@@ -118,6 +120,7 @@ def check_build_cataloguer(build_cataloguer: Callable) -> None:
                 sorted((line for line in lines if line in prompt), key=prompt.index)
                 for _, prompt in model.calls
             ],
+            "is the card a Film object?": isinstance(filed, BaseModel),
             "the card": filed.model_dump() if isinstance(filed, BaseModel) else filed,
             "the new messages": outline(state["messages"][len(lines) :]),
         }
@@ -130,13 +133,14 @@ def check_build_cataloguer(build_cataloguer: Callable) -> None:
     ]:
         found, is_film = cache(partial(run, topic, lines)), topic == "film"
         given = f"the messages {lines}{' and an old card' * bool(lines[1:])}; the topic {topic!r}"
-        hint = "Route from START, on the `.topic` of the model's Topic."
+        hint = "Get a Topic from with_structured_output, route on its `.topic`, and compile."
         expect(f"{given}: does the run end?", partial(lambda run: bool(run()), found), True, hint)
         for part, expected, hint in [
             (
                 "the calls asked for",
                 ["a topic", "a card" if is_film else "plain text"],
-                "Ask for a Topic once, and then run only the branch that it names.",
+                "Ask for a Topic once, and let its `.topic` choose one branch. A router must "
+                "return a node's name, unless a dict on the edge translates its answer.",
             ),
             (
                 "the lines that each call was shown",
@@ -148,6 +152,7 @@ def check_build_cataloguer(build_cataloguer: Callable) -> None:
                 card if is_film else None,
                 "Use the state Cataloguing, and write `card` in both branches: a Film, or None.",
             ),
+            ("is the card a Film object?", is_film, "Store the Film itself, not a dict."),
             (
                 "the new messages",
                 [] if is_film else [("ai", "Indeed, sir.")],

@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from langchain_core.runnables import RunnableLambda
@@ -85,7 +86,7 @@ def check_sentences(sentences: Callable) -> None:
 @hint_for_string_end
 @hint_for("InvalidUpdateError", "A chain returns a string, but a node must return a dict.")
 def check_build_editor(build_editor: Callable) -> None:
-    """It shortens only a text that is too long, and at most twice. The chains were stand-ins."""
+    """It shortens only a text that is too long, and at most twice. The chains were fakes."""
     calls: list[str] = []
 
     def describe(order: dict) -> str:
@@ -96,29 +97,59 @@ def check_build_editor(build_editor: Callable) -> None:
         calls.append("shorten")
         return order["text"].rpartition(" ")[0]
 
-    def run(limit: int, dishes: list[str]) -> tuple[str, list[str]]:
-        graph = build_editor(RunnableLambda(describe), RunnableLambda(shorten), limit)
-        for dish in dishes:
-            calls.clear()
-            state = graph.invoke({"dish": dish})
-        return state["text"], calls.copy()
+    def build(limit: int) -> Any:
+        calls.clear()
+        return build_editor(RunnableLambda(describe), RunnableLambda(shorten), limit)
 
-    for limit, dishes, text, attempts, hint in [
-        (80, ["Soup"], "Soup with fresh bread", 0, "Store the first text, and stop if it fits."),
-        (21, ["Soup"], "Soup with fresh bread", 0, "A text of exactly `limit` characters fits."),
-        (20, ["Soup"], "Soup with fresh", 1, "Measure the text again after each attempt."),
-        (15, ["Soup"], "Soup with fresh", 1, "A text of exactly `limit` characters fits."),
-        (10, ["Soup"], "Soup with", 2, "Give `shorten` the latest text, and let it try twice."),
-        (5, ["Soup"], "Soup with", 2, "Stop after two attempts, and keep the last text whole."),
-        (5, ["Soup", "Stew"], "Stew with", 2, "Count in the state, so that each run starts at 0."),
+    def run(limit: int) -> tuple[str, list[str]]:
+        return build(limit).invoke({"dish": "Soup"}, {"recursion_limit": 25})["text"], calls.copy()
+
+    def has_a_step_for_each_call() -> bool:
+        return len([*build(5).stream({"dish": "Soup"}, stream_mode="updates")]) >= len(calls)
+
+    def two_at_once() -> list[str]:
+        graph = build(5)
+        runs = [graph.stream({"dish": dish}, stream_mode="values") for dish in ("Soup", "Stew")]
+        steps = [*zip_longest(*runs)]  # The runs take turns, one step each.
+        return [
+            [state for state in states if state][-1]["text"] for states in zip(*steps, strict=True)
+        ]
+
+    scene = "`describe` gives 'Soup with fresh bread', and `shorten` removes the last word"
+    counting = "Stop after two attempts. Declare a counter in the state, and update it in a node."
+    for limit, text, attempts, hint in [
+        (80, "Soup with fresh bread", 0, "Compile the graph. Give `describe` a dict."),
+        (21, "Soup with fresh bread", 0, "A text of exactly `limit` characters fits."),
+        (20, "Soup with fresh", 1, "Give `shorten` a dict, and then measure the text it returns."),
+        (15, "Soup with fresh", 1, "A text of exactly `limit` characters fits."),
+        (10, "Soup with", 2, "Give `shorten` the latest text, and let it try twice."),
+        (5, "Soup with", 2, counting),
     ]:
         expect(
-            f"limit={limit}, and a run for each of {dishes}; `describe` adds ' with fresh bread', "
-            "and `shorten` drops a word: the last run's (text, calls)",
-            partial(run, limit, dishes),
+            f"limit={limit}; {scene}: (the final text, the calls)",
+            partial(run, limit),
             (text, ["describe", *["shorten"] * attempts]),
             hint,
         )
+    wordy = RunnableLambda[dict, str](lambda order: order["text"] + "!")
+    expect(
+        "limit=5, and a `shorten` that only adds '!': the final text",
+        lambda: build_editor(RunnableLambda(describe), wordy, 5).invoke({"dish": "Soup"})["text"],
+        "Soup with fresh bread!!",
+        "Keep the latest text, whatever its length.",
+    )
+    expect(
+        "limit=5: is each call to a chain a step of the graph?",
+        has_a_step_for_each_call,
+        True,
+        "Build a StateGraph, and make the loop with a conditional edge, not with `for` or `while`.",
+    )
+    expect(
+        "limit=5, and one graph that works on 'Soup' and 'Stew' at once: the final texts",
+        two_at_once,
+        ["Soup with", "Stew with"],
+        "Keep the counter in the state. A variable outside it is shared by every run.",
+    )
 
 
 # Retired: only earlier versions of the notebook ask for this.

@@ -26,6 +26,8 @@ WRONG_ANSWERS = {
         ('invoke(state["messages"])', 'invoke(state["messages"][-1:])', "all of them"),
         ('invoke(state["messages"])', 'invoke(state["messages"]).text', "the model's own"),
         ('(state["messages"])', '([m for m in state["messages"] if m.type != "ai"])', "all of"),
+        ("(Film).invoke(prompt)", "(Film).invoke(prompt).model_dump()", "not a dict"),
+        (', {"film": "fill_in", "small talk": "chat"}', "", "a node's name"),
         (".invoke(prompt).topic", ".invoke(prompt)", "`.topic`"),
         ("model.with_structured_output(Topic).invoke(prompt).topic", '"film"', "Ask for a Topic"),
     ],

@@ -1,3 +1,14 @@
+SHARED_COUNTER = """
+    tries = []
+    describe = describe | (lambda text: tries.clear() or text)
+    shorten = shorten | (lambda text: tries.append(1) or text)
+
+    def route(draft):
+        return "shorten" if len(draft["text"]) > limit and len(tries) < 2 else END
+
+    builder = StateGraph(Draft)
+"""
+
 WRONG_ANSWERS = {
     "07.side_by_side": [
         ("step.invoke(value)", "step(value)", "invoke"),
@@ -23,11 +34,20 @@ WRONG_ANSWERS = {
         ("if unfinished.strip():", "if False:", "remainder"),
     ],
     "07.build_editor": [
+        ("text=shorten", 'text=lambda d: min(shorten.invoke(d), d["text"], key=len)', "latest"),
         ("> limit", ">= limit", "exactly"),
         (' and draft["attempts"] < 2', "", "Stop after two"),
         ('add_conditional_edges("shorten", route)', 'add_edge("shorten", END)', "try twice"),
         ("RunnableParallel(text=describe, attempts=lambda draft: 0)", "describe", "return a dict"),
-        ("text=shorten", "text=RunnableParallel(text=describe) | shorten", "Measure the text"),
+        ("text=shorten", "text=RunnableParallel(text=describe) | shorten", "measure the text"),
+        (
+            "    return builder.compile()",
+            "    graph = builder.compile()\n"
+            "    return StateGraph(Draft).add_node('all', lambda draft: graph.invoke(draft))"
+            ".add_edge(START, 'all').compile()",
+            "a conditional edge",
+        ),
+        ("    builder = StateGraph(Draft)\n", SHARED_COUNTER, "shared by every run"),
         ("else END", 'else "END"', "constant END"),
     ],
 }
