@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
@@ -9,6 +9,7 @@ from langgraph.graph import END
 from helpers.exercises import expect
 
 from ..graph_errors import END_HINT, hint_for, hint_for_string_end
+from ..parts import expect_parts
 from ..scripted import ScriptedModel, asks_for
 
 
@@ -130,12 +131,10 @@ def check_build_patient_agent(build_patient_agent: Callable) -> None:
         (3, [2, 2], 1, "Count only the rounds since the last human message, as `rounds` does."),
         (3, [2, 30], 1, "The limit applies again to each new question."),
     ]:
-        found = cache(partial(_last_turn, build_patient_agent, limit, wanted, rooms))
         given = f"limit={limit}, and a model that wants {wanted[-1]} rounds of {rooms} call(s)"
         given += ", after an earlier question that took 2 rounds" * (len(wanted) > 1)
-        expect(f"{given}: does the run end?", partial(lambda run: bool(run()), found), True, hint)
         model_calls = min(wanted[-1] + 1, limit)
-        for part, expected, advice in [
+        parts = [
             ("the tools that the model was offered", ["look"], "Bind the tools to the model."),
             ("the number of unanswered calls", 0, "Decide after the tools run, not before."),
             ("the number of tool runs", min(wanted[-1], limit) * rooms, hint),
@@ -151,5 +150,7 @@ def check_build_patient_agent(build_patient_agent: Callable) -> None:
                 (model_calls - 1) * (1 + rooms),
                 "Send the model all of the state's messages.",
             ),
-        ]:
-            expect(f"{given}: {part}", partial(found().get, part), expected, advice)
+        ]
+        expect_parts(
+            given, partial(_last_turn, build_patient_agent, limit, wanted, rooms), hint, parts
+        )

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
@@ -9,6 +9,7 @@ from langchain_core.tools import tool
 from helpers.exercises import expect
 
 from ..graph_errors import hint_for_string_end
+from ..parts import expect_parts
 from ..scripted import ScriptedModel, asks_for, outline
 
 
@@ -156,11 +157,9 @@ def check_build_researcher(build_researcher: Callable) -> None:
         ("two questions in a row have no search", [[]], [], "", always),
     ]
     for given, earlier, queries, urls, hint in cases:
-        found = cache(partial(last_turn, earlier, queries))
         ending = "Return the compiled graph, with no checkpointer."
-        expect(f"{given}: does the run end?", partial(lambda run: bool(run()), found), True, ending)
         warnings = [("ai", "I have no source for that.")] * (not urls)
-        for part, expected, advice in [
+        parts = [
             ("the tools that the model was offered", ["look_up"], "Bind `search` to the model."),
             ("the number of model calls", len(queries) + 1, "After a tool, go back to the model."),
             ("was the model sent every message?", True, "Send all of the state's messages."),
@@ -170,8 +169,8 @@ def check_build_researcher(build_researcher: Callable) -> None:
                 [("ai", "She did."), *warnings],
                 "Keep the answer. Add the warning as a new AIMessage, only if there is no URL.",
             ),
-        ]:
-            expect(f"{given}: {part}", partial(found().get, part), expected, advice)
+        ]
+        expect_parts(given, partial(last_turn, earlier, queries), ending, parts)
 
 
 # Retired: only earlier versions of the notebook ask for this.

@@ -1,6 +1,6 @@
 import json
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_messages
@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError, field_validator
 from helpers.exercises import expect
 
 from ..graph_errors import hint_for_string_end
+from ..parts import expect_parts
 from ..scripted import ScriptedModel, outline
 
 
@@ -85,21 +86,18 @@ class FormFiller(ScriptedModel):
     calls: list[tuple[str, str]] = []
 
     def with_structured_output(self, schema: Any, *, include_raw: bool = False, **_: Any) -> Any:
-        def fill(prompt: Any) -> Any:
-            kind = "a topic" if "topic" in schema.model_fields else "a card"
-            self._note(kind, self._convert_input(prompt).to_messages())
-            parsed = schema.model_validate({"thought": "Let me see."} | self.facts)
-            raw = AIMessage(parsed.model_dump_json())
+        def parse(raw: AIMessage) -> Any:
+            parsed = schema.model_validate_json(raw.text)
             return {"raw": raw, "parsed": parsed, "parsing_error": None} if include_raw else parsed
 
-        return RunnableLambda(fill)
+        return self.bind(kind="a topic" if "topic" in schema.model_fields else "a card") | parse
 
     def _next(self, messages: list[BaseMessage], options: dict[str, Any]) -> AIMessage:
-        self._note("plain text", messages)
+        prompt = " ".join(message.text for message in messages)
+        self.calls.append((options.get("kind", "plain text"), prompt))
+        if "kind" in options:
+            return AIMessage(json.dumps({"thought": "Let me see."} | self.facts))
         return super()._next(messages, options)
-
-    def _note(self, kind: str, messages: Sequence[BaseMessage]) -> None:
-        self.calls.append((kind, " ".join(message.text for message in messages)))
 
 
 @hint_for_string_end
@@ -131,11 +129,10 @@ def check_build_cataloguer(build_cataloguer: Callable) -> None:
         ("film", [weather, "How true.", gift]),
         ("small talk", [gift, "How kind.", weather]),
     ]:
-        found, is_film = cache(partial(run, topic, lines)), topic == "film"
+        is_film = topic == "film"
         given = f"the messages {lines}{' and an old card' * bool(lines[1:])}; the topic {topic!r}"
         hint = "Get a Topic from with_structured_output, route on its `.topic`, and compile."
-        expect(f"{given}: does the run end?", partial(lambda run: bool(run()), found), True, hint)
-        for part, expected, hint in [
+        parts = [
             (
                 "the calls asked for",
                 ["a topic", "a card" if is_film else "plain text"],
@@ -158,8 +155,8 @@ def check_build_cataloguer(build_cataloguer: Callable) -> None:
                 [] if is_film else [("ai", "Indeed, sir.")],
                 "Only small talk adds a message: the model's own, as it came.",
             ),
-        ]:
-            expect(f"{given}: {part}", partial(found().get, part), expected, hint)
+        ]
+        expect_parts(given, partial(run, topic, lines), hint, parts)
 
 
 # Retired: only earlier versions of the notebook ask for this.

@@ -110,10 +110,10 @@ def check_build_editor(build_editor: Callable) -> None:
     def two_at_once() -> list[str]:
         graph = build(5)
         runs = [graph.stream({"dish": dish}, stream_mode="values") for dish in ("Soup", "Stew")]
-        steps = [*zip_longest(*runs)]  # The runs take turns, one step each.
-        return [
-            [state for state in states if state][-1]["text"] for states in zip(*steps, strict=True)
-        ]
+        latest = {}
+        for states in zip_longest(*runs):  # The runs take turns, one step each.
+            latest.update({run: state for run, state in enumerate(states) if state})
+        return [state["text"] for state in latest.values()]
 
     scene = "`describe` gives 'Soup with fresh bread', and `shorten` removes the last word"
     counting = "Stop after two attempts. Declare a counter in the state, and update it in a node."

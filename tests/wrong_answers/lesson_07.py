@@ -51,5 +51,3 @@ WRONG_ANSWERS = {
         ("else END", 'else "END"', "constant END"),
     ],
 }
-
-EQUIVALENT = {}
