@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from helpers.cli.authors import shipped
 from helpers.config import files
 from helpers.gateway import usage
 from helpers.gateway.answers import open_recording
@@ -40,14 +39,13 @@ def pytest_configure(config):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collect_file(file_path, parent):
-    """Leave out a learner's own notebooks, and the work that they have done in ours."""
+    """Leave out a learner's own notebooks."""
     collectors = yield
     if file_path.suffix != ".ipynb":
         return collectors
     if file_path.stem not in (*files.LESSONS, Path(files.SCRATCH).stem):
         return []
-    path = shipped.version_of(file_path)
-    return [type(each).from_parent(parent, path=path) for each in collectors]
+    return collectors
 
 
 class NoUnusedRecordings(pytest.Item):

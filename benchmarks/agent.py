@@ -13,7 +13,7 @@ from langchain_openai import ChatOpenAI
 from langgraph.errors import GraphRecursionError
 from pydantic import BaseModel
 
-from helpers import local_model
+from course_tools import local_model
 from helpers.config import providers, settings
 
 from . import agent_tasks as cases

@@ -8,8 +8,8 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
-from helpers.cli import runner
-from helpers.cli.authors.recorder import METADATA
+from course_tools import runner
+from course_tools.authors.recorder import METADATA
 from helpers.config import files
 
 APART = {"09": "OCR", "22": "OCR", "12": "servers", "13": "servers"}

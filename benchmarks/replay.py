@@ -16,11 +16,11 @@ from urllib.parse import urlsplit
 import openai
 
 import helpers
-from helpers import local_model
+from agent_replay import serve
+from agent_replay.recording import Recording
+from course_tools import local_model
 from helpers.config import providers, settings
 from helpers.config.files import recording_path
-from helpers.replay import serve
-from helpers.replay.recording import Recording
 
 LESSON = "04_toolnode_routing"
 START_UP = f"""

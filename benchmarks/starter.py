@@ -17,7 +17,7 @@ import httpx
 import psutil
 import psycopg
 
-from helpers.cli.starter import new
+from course_tools.starter import new
 from helpers.config.files import course_folder
 from helpers.servers import Server
 

@@ -6,7 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from helpers import clients, gateway, local_model
+from agent_replay.errors import ERROR_TYPE
+from agent_replay.upstream import Upstream
+from course_tools import local_model
+from helpers import clients, gateway
 from helpers.clients import outdated
 from helpers.config import environment, files, models, providers
 from helpers.config.errors import CourseError
@@ -15,8 +18,6 @@ from helpers.config.settings import Settings, load
 from helpers.display import tracebacks
 from helpers.gateway import usage
 from helpers.gateway.answers import STRICT_HEADER, Answers, require_source
-from helpers.replay.errors import ERROR_TYPE
-from helpers.replay.upstream import Upstream
 from helpers.search.corpus import Corpus
 
 if TYPE_CHECKING:

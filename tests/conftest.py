@@ -8,11 +8,10 @@ import pytest
 from contract_servers import CONTRACTS, KEY
 from stand_in import StandIn
 
-from helpers.cli.authors import shipped
-from helpers.config import environment, providers, settings
+from helpers.config import environment, files, providers, settings
 
 ROOT = Path(__file__).parent.parent
-NOTEBOOKS = shipped.notebooks()
+NOTEBOOKS = files.with_scratch()
 
 
 @pytest.fixture(autouse=True)

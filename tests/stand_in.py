@@ -5,7 +5,7 @@ import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from helpers import local_model
+from course_tools import local_model
 from helpers.config import models
 
 

@@ -9,12 +9,12 @@ from wrong_answers import WRONG_ANSWERS
 
 import helpers
 from helpers import exercises
-from helpers.cli.authors import shipped
+from helpers.config import files
 
 CHECK_CALL = re.compile(r'^helpers\.check\("(.+?)"', re.MULTILINE)
 CELLS = {
     name: cell
-    for lesson in shipped.notebooks()
+    for lesson in files.with_scratch()
     for cell in nbformat.read(lesson, as_version=4).cells
     if cell.cell_type == "code"
     for name in CHECK_CALL.findall(cell.source)

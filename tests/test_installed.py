@@ -11,7 +11,7 @@ import httpx
 import nbformat
 import pytest
 
-from helpers.cli.authors import shipped, stamper
+from course_tools.authors import stamper
 from helpers.servers import kill_family
 
 pytestmark = pytest.mark.registry
@@ -124,7 +124,7 @@ def test_a_lone_notebook_installs_the_course_once_and_spares_its_kernel(
     os.environ["PYTHONPATH"] = str(tmp_path / "stand-in")
     alone = tmp_path / "content"
     alone.mkdir()
-    notebook = nbformat.read(shipped.version_of(ROOT / "notebooks/04_toolnode_routing.ipynb"), 4)
+    notebook = nbformat.read(ROOT / "notebooks/04_toolnode_routing.ipynb", 4)
 
     def execute(address):
         notebook.cells[1].source = stamper.CELL.format(address=repr(address))

@@ -9,8 +9,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from processes import has_ended
 
+from course_tools.authors.recorder import METADATA
 from helpers import CourseError
-from helpers.cli.authors.recorder import METADATA
 from helpers.servers import Server, kill_family
 
 pytestmark = pytest.mark.slow

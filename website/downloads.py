@@ -11,7 +11,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
-from helpers.cli.authors.stamper import BADGE
+from course_tools.authors.stamper import BADGE
 from helpers.config import files
 
 ROOT = files.course_folder()

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from fastapi import HTTPException
 from langchain_core.exceptions import ModelConnectionError, ModelRateLimitError, ModelTimeoutError
 
-from helpers.replay import NO_RECORDING_CODE
+from agent_replay import NO_RECORDING_CODE
 
 from . import database
 from .graph import ModelFailed

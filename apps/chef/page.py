@@ -1,4 +1,4 @@
-"""The chat page. It is the starter's, with a service.js for the chef's routes."""
+"""Serves the page in apps/chat_page, with a service.js for the chef's routes."""
 
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +11,7 @@ from pydantic import Field
 from . import access
 
 HERE = Path(__file__).parent
-SHARED = HERE.parent / "starter/agent/static"
+SHARED = HERE.parent / "chat_page"
 FILES = {f"/{name}": SHARED / name for name in ("chat.css", "chat.js", "http.js")}
 FILES |= {"/": SHARED / "index.html", "/service.js": HERE / "service.js"}
 # No HTML and no pictures: the address of a picture could carry a user's data to anyone.

@@ -7,8 +7,8 @@ from langchain_core.tools import BaseTool
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode
 
+from helpers.config.files import course_folder
 from helpers.exercises import expect
-from helpers.files import course_folder
 
 from ..scripted import asks_for
 

@@ -11,8 +11,8 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command, interrupt
 
+from helpers.config.files import course_folder
 from helpers.exercises import Mismatch, expect
-from helpers.files import course_folder
 
 from ..graph_errors import hint_for_string_end
 

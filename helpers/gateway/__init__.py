@@ -4,12 +4,12 @@ from collections.abc import Callable
 from email.message import Message
 from functools import cache
 
+from agent_replay.errors import ReplayError
+from agent_replay.player import chat_routes
+from agent_replay.recording import Json
+from agent_replay.server import Answer, Route, Server
 from helpers.config.errors import CourseError
 from helpers.gateway.answers import Answers
-from helpers.replay.errors import ReplayError
-from helpers.replay.player import chat_routes
-from helpers.replay.recording import Json
-from helpers.replay.server import Answer, Route, Server
 from helpers.search.corpus import Corpus
 
 Handler = Callable[[Json, Message], Answer]

@@ -10,17 +10,17 @@ from functools import cached_property
 from pathlib import Path
 from time import sleep
 
-from helpers import local_model
+from agent_replay.errors import ReplayError
+from agent_replay.player import Player, deliver
+from agent_replay.recording import Json, Recording, key_of
+from agent_replay.server import Answer
+from agent_replay.upstream import Upstream
+from course_tools import local_model
 from helpers.config import models, providers
 from helpers.config.errors import CourseError
 from helpers.config.files import LESSONS
 from helpers.config.settings import Settings
 from helpers.gateway import misses, usage
-from helpers.replay.errors import ReplayError
-from helpers.replay.player import Player, deliver
-from helpers.replay.recording import Json, Recording, key_of
-from helpers.replay.server import Answer
-from helpers.replay.upstream import Upstream
 
 STRICT_HEADER = "X-Course-Strict"
 PAUSE = 0.04  # Seconds between the pieces of a stream that a person is watching.

@@ -1,6 +1,6 @@
 """What a learner is told about a request that has no recording."""
 
-from helpers.replay.misses import NO_RECORDING
+from agent_replay.misses import NO_RECORDING
 
 __all__ = ["ADVICE", "ANSWERED_LIVE", "NO_RECORDING"]  # Earlier copies of the chef import the last.
 ADVICE = (

@@ -8,8 +8,8 @@ import httpx
 import postgres
 import pytest
 
+from course_tools import starter
 from helpers import CourseError
-from helpers.cli import starter
 from helpers.config import files
 from helpers.servers import Server
 

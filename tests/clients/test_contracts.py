@@ -9,8 +9,8 @@ from contract_servers import CONTRACTS, KEY
 from langchain_openai import ChatOpenAI, OpenAIEmbeddings
 
 import helpers
+from course_tools import doctor, trials
 from helpers import CourseError
-from helpers.cli import doctor, trials
 from helpers.clients.thinking import AnswerFilter
 from helpers.display import tracebacks
 

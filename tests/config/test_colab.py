@@ -8,7 +8,7 @@ import pytest
 from langchain_openai import ChatOpenAI
 
 import helpers
-from helpers.cli.authors import stamper
+from course_tools.authors import stamper
 from helpers.config import colab, files
 
 

@@ -10,8 +10,8 @@ import pytest
 from langchain_openai import ChatOpenAI
 
 import helpers
+from agent_replay.recording import Recording
 from helpers import CourseError
-from helpers.replay.recording import Recording
 
 RECORDED = "In one sentence, what does a butler do?"
 
@@ -123,7 +123,7 @@ def test_a_reply_cut_at_its_length_limit_is_never_recorded(local, path):
 
 
 def test_answers_from_two_templates_are_not_mixed(local, monkeypatch):
-    monkeypatch.setattr("helpers.local_model.TEMPLATE", "{{ .Prompt }}")
+    monkeypatch.setattr("course_tools.local_model.TEMPLATE", "{{ .Prompt }}")
     with pytest.raises(openai.BadRequestError, match="another model"):
         connect("record").invoke("New")
     assert local.calls == []

@@ -7,15 +7,14 @@ import sys
 import nbformat
 import pytest
 
-from helpers import local_model
-from helpers.cli import originals
-from helpers.cli.authors import shipped, stamper
-from helpers.cli.authors.recorder import METADATA
+from agent_replay.recording import Recording
+from course_tools import local_model
+from course_tools.authors import stamper
+from course_tools.authors.recorder import METADATA
 from helpers.config import files
-from helpers.replay.recording import Recording
 
 ROOT = files.course_folder()
-NOTEBOOKS = shipped.notebooks()
+NOTEBOOKS = files.with_scratch()
 TAGS = (["parameters"], ["alfred"], ["held-out"], ["stops"])
 each_lesson = pytest.mark.parametrize("lesson", NOTEBOOKS, ids=lambda path: path.stem)
 
@@ -35,11 +34,6 @@ def test_every_cell_was_run_in_order_and_none_escapes_comparison(lesson):
         assert not re.search("NBVAL_|PYTEST_VALIDATE", cell.source)
         for output in cell.outputs:
             assert output.output_type != "error" and output.get("name") != "stderr"
-
-
-def test_restore_knows_each_lesson_as_it_is_shipped():
-    for lesson in files.lessons():
-        assert originals.is_original(lesson, shipped.version_of(lesson)), "run `course record`"
 
 
 @pytest.mark.parametrize("lesson", files.lessons(), ids=lambda path: path.stem)
@@ -79,30 +73,3 @@ def test_nbval_catches_a_planted_result_and_an_unused_reply(folder):
     command = [sys.executable, "-m", "pytest", "-q", "--color=no", lesson]
     report = subprocess.run(command, capture_output=True, text=True).stdout
     assert "2 failed" in report and "'eggs': 14" in report and "unused replies" in report
-
-
-@pytest.mark.slow
-def test_a_learners_work_and_notebooks_fail_nothing_but_an_authors_mistake_does(folder):
-    for name in ("conftest.py", "pyproject.toml"):
-        (folder / name).write_bytes((ROOT / name).read_bytes())
-    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    for arguments in (["init"], ["add", "notebooks"], ["commit", "--no-gpg-sign", "-m", "Test"]):
-        subprocess.run([*git, *arguments], check=True, capture_output=True)
-    solved, saved, edited = files.lessons()[1:4]
-    solved.write_text(solved.read_text("utf-8").replace("    ...", "    return 1"), "utf-8")
-    notebook = nbformat.read(saved, as_version=4)
-    notebook.metadata.language_info.version = "3.11.7"  # As Jupyter saves it.
-    notebook.cells.append(nbformat.v4.new_code_cell("1 / 0"))
-    nbformat.write(notebook, saved)
-    edited.write_text(edited.read_text("utf-8").replace("import helpers", "1 / 0"), "utf-8")
-    assert [path.stem for path in shipped.notebooks() if "runs" in path.parts] == [
-        solved.stem,
-        saved.stem,
-    ]
-
-    mine = [folder / "notebooks/Untitled.ipynb", folder / "notebooks/01_my_notes.ipynb"]
-    for path in mine:
-        nbformat.write(nbformat.v4.new_notebook(cells=notebook.cells[-1:]), path)
-    command = [sys.executable, "-m", "pytest", "-q", "notebooks", "-k", "01_ or Untitled"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from helpers.cli import runner
+from course_tools import runner
 from helpers.config import files
 
 pytestmark = pytest.mark.slow

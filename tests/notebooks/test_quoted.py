@@ -12,7 +12,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from helpers.cli.authors import shipped
+from helpers.config import files
 
 NEAR = 2  # Code cells on each side.
 NUMERAL = re.compile(r"(?<![\w.,-])\d+(?:[.,]\d+)*(?!\w)")
@@ -61,7 +61,7 @@ def faults(cells, shown, elsewhere):
     return found
 
 
-@pytest.mark.parametrize("lesson", shipped.notebooks(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("lesson", files.with_scratch(), ids=lambda path: path.stem)
 def test_the_prose_quotes_what_the_cells_show(lesson):
     path = Path(__file__).parents[1] / "quoted" / f"{lesson.stem[:2]}.toml"
     listed = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}

@@ -6,14 +6,13 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from helpers.cli.authors import shipped
 from helpers.config import files
 
 BACK = 3
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("lesson", shipped.notebooks(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("lesson", files.with_scratch(), ids=lambda path: path.stem)
 def test_any_cell_can_be_run_again(lesson):
     notebook = nbformat.read(lesson, as_version=4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]

@@ -13,7 +13,7 @@ from urllib.parse import urljoin, urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from helpers.cli.authors import stamper
+from course_tools.authors import stamper
 from helpers.config import files
 
 ROOT = files.course_folder()

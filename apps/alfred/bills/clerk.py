@@ -11,9 +11,9 @@ from langgraph.types import interrupt
 from openai import ContentFilterFinishReasonError, LengthFinishReasonError
 from pydantic import BaseModel, Field, ValidationError
 
+from agent_replay import NO_RECORDING_CODE
 from helpers import CourseError
 from helpers.documents import UNREAD, DocumentError, read_document
-from helpers.replay import NO_RECORDING_CODE
 
 from . import evidence
 

@@ -10,7 +10,7 @@ from langchain.chat_models import BaseChatModel, init_chat_model
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
-from replay import serve
+from agent_replay import serve
 
 DEMO = Path(__file__).parent.parent / "tests/tapes/test_agent/test_the_first_conversation.json"
 LOCAL_URL = "http://127.0.0.1:11534/v1"

@@ -8,7 +8,7 @@ from service import Customer, Service, User
 
 from agent import model
 from agent.settings import Settings
-from replay.plugin import tape_of
+from agent_replay.plugin import tape_of
 
 RECORD_FROM = pytest.StashKey[dict]()
 

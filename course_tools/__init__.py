@@ -1,0 +1,1 @@
+"""What is run from a terminal: the `course` command, the authors' commands, the local model."""

@@ -1,0 +1,98 @@
+"""`course record`: bring a lesson's recording and its stored outputs up to date."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from course_tools import originals, runner
+from course_tools.authors import stamper
+from course_tools.local_model import build
+from helpers.config import providers
+from helpers.config.errors import CourseError
+from helpers.config.files import recording_path, write_atomically
+from helpers.config.settings import NAMES, Settings
+from helpers.gateway import usage
+from helpers.gateway.answers import open_recording
+
+WHERE_THE_MODEL_IS = ("COURSE_LOCAL_HOST", "COURSE_CACHE")
+METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def record_all(lessons: list[Path], settings: Settings, live: bool) -> None:
+    # A recording must replay under the default settings, so the user's others are left out.
+    replaying = {name: settings.get(name) if name in WHERE_THE_MODEL_IS else "" for name in NAMES}
+    replaying |= {"COURSE_ENV_FILE": os.devnull, "COURSE_ON_MISS": "record"}
+    recording = None
+    if live:
+        if settings.provider == "recorded":
+            raise CourseError("--live needs a live provider. Set COURSE_PROVIDER in .env.")
+        endpoint = providers.live_endpoint(settings)
+        if endpoint.native_url:
+            raise CourseError(
+                f"The recordings hold only OpenAI's API, and {endpoint.description} needs its own."
+            )
+        print(f"Recording from {endpoint.description}. This may cost money.", flush=True)
+        recording = {"COURSE_RECORD_LIVE": "1", "COURSE_SEARCH": "local"}
+        recording |= {endpoint.key_name: endpoint.key} if endpoint.key_name else {}
+    elif settings.provider not in ("recorded", "local"):
+        print(f"Recording from the local model. To use {settings.provider}, add --live.")
+    for lesson in lessons:
+        path = recording_path(lesson.stem)
+        before = set(open_recording(path, create=True).entries)
+        if recording:
+            runner.execute(lesson, recording)
+        executed, used = _replay(lesson, replaying, settings)
+        open_recording(path, create=True).keep_only(used)
+        _store_outputs(lesson, executed)
+        new, dropped = len(used - before), len(before - used)
+        print(f"{lesson.stem}: {len(used)} replies, {new} new, {dropped} dropped", flush=True)
+
+
+def _replay(
+    lesson: Path, variables: dict[str, str], settings: Settings
+) -> tuple[NotebookNode, set[str]]:
+    """The executed lesson, and the keys that it used. The model is started only for a miss."""
+    with tempfile.TemporaryDirectory() as folder:
+        variables = {**variables, "COURSE_USAGE_FOLDER": folder}
+        try:
+            executed = runner.execute(lesson, variables)
+        except CourseError:
+            if not usage.calls(folder, lesson.stem, "missed"):
+                raise
+            build.ensure_running(settings)
+            executed = runner.execute(lesson, variables)
+        return executed, {call.key for call in usage.calls(folder, lesson.stem, "replayed")}
+
+
+def _store_outputs(lesson: Path, executed: NotebookNode) -> None:
+    """Copy the outputs into the lesson, and nothing that would differ in the next run."""
+    notebook = nbformat.read(lesson, as_version=4)
+    results = {cell.id: cell for cell in executed.cells}
+    notebook.metadata = nbformat.from_dict(METADATA)
+    for cell in notebook.cells:
+        tags = cell.metadata.get("tags")
+        kept = stamper.CELL_METADATA if tags == ["install"] else {"tags": tags} if tags else {}
+        cell.metadata = nbformat.from_dict(kept)
+        if cell.cell_type == "code":
+            cell.execution_count = results[cell.id].execution_count
+            cell.outputs = _steady(results[cell.id].outputs, stored=cell.outputs)
+    write_atomically(lesson, nbformat.writes(notebook) + "\n")
+    originals.note(lesson)
+
+
+def _steady(outputs: list[NotebookNode], stored: list[NotebookNode]) -> list[NotebookNode]:
+    # Fonts differ between machines, so a picture of the same drawing is not replaced.
+    pictures = {old.metadata.drawing: old for old in stored if "drawing" in old.get("metadata", {})}
+    steady: list[NotebookNode] = []
+    for output in outputs:
+        if output.output_type == "stream" and steady and steady[-1].get("name") == output.name:
+            steady[-1].text += output.text  # Where printed text is split depends on timing.
+        else:
+            steady.append(pictures.get(output.get("metadata", {}).get("drawing"), output))
+    return steady
