@@ -1,9 +1,7 @@
 """RapidOCR, set up once. Its usual models come in its wheel."""
 
-import sys
 import threading
 from functools import cache
-from importlib.util import find_spec
 from typing import Any
 
 from helpers.documents import images
@@ -17,16 +15,10 @@ def usual() -> Any:
 
 
 def build(settings: dict[str, Any]) -> Any:
-    from rapidocr import EngineType, RapidOCR
+    from rapidocr import RapidOCR
 
-    runtime = EngineType.ONNXRUNTIME
-    if not find_spec("onnxruntime"):
-        runtime = EngineType.OPENVINO
-        sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]  # Else it phones home.
     return RapidOCR(
         params={
-            "Det.engine_type": runtime,
-            "Rec.engine_type": runtime,
             "Global.log_level": "error",
             "Global.max_side_len": images.LONGEST_SIDE,
             "Global.use_cls": False,  # It turns single lines over, and leaves them out of order.

@@ -2,8 +2,6 @@
 
 import re
 
-from helpers.config.errors import CourseError
-
 MAX_BYTES = 500_000_000
 MAX_PAGES = 2_000
 MAX_PIXELS = 150_000_000
@@ -18,8 +16,12 @@ NO_MEMORY = re.compile(
 )
 
 
-class DocumentError(CourseError):
+class DocumentError(Exception):
     """A document cannot be read. The message gives the cause."""
+
+    def _render_traceback_(self) -> list[str]:
+        # IPython shows this instead of a traceback, which would only point into the reader.
+        return [f"\x1b[1;31mDocumentError\x1b[0m: {self}"]
 
 
 def check_bytes(size: int) -> None:
