@@ -70,12 +70,8 @@ def _read(path: Path, current: list[str]) -> Lesson:
         return Lesson(path, unknown, f"cannot be read ({error.strerror})")
     except Exception:  # nbformat raises many kinds, according to where the damage is.
         return Lesson(path, unknown, "is damaged")
-    # An earlier version of the lesson is judged on the exercises that it has.
-    checked = dict.fromkeys(name for name, _ in found if name[:2] == path.name[:2])
-    retired = checked.keys() & exercises.retired_names()
-    wanted = [name for name in checked if name in (*current, *retired)] if retired else current
     best = dict(sorted(found))
-    return Lesson(path, {name: best.get(name, Status.ABSENT) for name in wanted})
+    return Lesson(path, {name: best.get(name, Status.ABSENT) for name in current})
 
 
 def _statuses_in(cell: NotebookNode) -> Iterator[tuple[str, Status]]:

@@ -1,14 +1,15 @@
 """Checking an exercise, and revealing its solution. The checks themselves are in exercises/."""
 
+import ast
 import importlib
 import importlib.util
 import inspect
 import re
 import sys
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import takewhile
-from pathlib import Path
 from typing import Any, Literal
 
 from helpers.config.errors import CourseError
@@ -17,7 +18,6 @@ from helpers.display import emit, layout
 from helpers.display.layout import Row, Text
 
 PACKAGE = "course_exercises"
-RETIRED = " (retired)"  # Ends the heading of a solution that only earlier notebooks ask for.
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Mismatch(Exception):
         self.rows = [
             Row("given", [Text(given)]),
             Row("expected", [Text(expected, code=True)]),
-            Row("got", [Text(got[:600] + "…" * (len(got) > 600), code=True)]),
+            Row("got", [Text(got if len(got) <= 600 else f"{got[:600]}…", code=True)]),
             Row("hint", [Text(hint)]),
         ]
 
@@ -64,7 +64,8 @@ def expect(given: str, attempt: Callable[[], Any], expected: Any, hint: str) -> 
 
 def check(name: str, answer: Any) -> Result:
     """Try an answer on several inputs and report. Nothing that the answer does is raised."""
-    number, exercise = _find(name)
+    _require_known(name)
+    number, exercise = name.split(".")
     judge = getattr(_checks(number), f"check_{exercise}")
     reveal = Text(f'helpers.solution("{name}") shows a solution.')
     if _is_stub(answer):
@@ -87,48 +88,37 @@ def solution(name: str) -> None:
 
 
 def read_solution(name: str) -> tuple[str, str]:
-    """The explanation and the code."""
-    _find(name)
-    sections = _solutions()
-    lines = (sections.get(name) or sections[name + RETIRED]).splitlines()
+    """An exercise's solution, as its explanation and its code."""
+    _require_known(name)
+    lines = _solutions()[name].splitlines()
     comments = [*takewhile(lambda line: line.startswith("#"), lines)]
     return "\n".join(line[2:] for line in comments), "\n".join(lines[len(comments) :]).strip()
 
 
 def names() -> list[str]:
-    return [heading for heading in _solutions() if not heading.endswith(RETIRED)]
-
-
-def retired_names() -> list[str]:
-    """Exercises that have left the lessons, and are still checked for a notebook that has them."""
-    return [heading.removesuffix(RETIRED) for heading in _solutions() if heading.endswith(RETIRED)]
-
-
-def _folder() -> Path:
-    return course_folder() / "exercises"
+    return list(_solutions())
 
 
 def _solutions() -> dict[str, str]:
+    """The text under each `# %% NAME` heading of the solutions files, by name."""
     sections: dict[str, str] = {}
-    for path in sorted(_folder().glob("lesson_*/solutions.py")):
+    for path in sorted(course_folder().glob("exercises/lesson_*/solutions.py")):
         _, *parts = re.split(r"^# %% (.+)\n", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
         sections.update(zip(parts[::2], parts[1::2], strict=True))
     return sections
 
 
-def _find(name: str) -> tuple[str, str]:
-    known = names()
-    number, _, exercise = str(name).partition(".")
-    if name not in known and name not in retired_names():
-        near = [other for other in known if other.startswith(f"{number}.")] or known
+def _require_known(name: str) -> None:
+    if name not in (known := names()):
+        near = [other for other in known if other[:3] == str(name)[:3]] or known
         raise CourseError(f"There is no exercise {name!r}. Choose one of: {', '.join(near)}.")
-    return number, exercise
 
 
 def _checks(number: str) -> Any:
     # Loaded by path, since the course folder need not be on sys.path.
     if PACKAGE not in sys.modules:
-        spec = importlib.util.spec_from_file_location(PACKAGE, _folder() / "__init__.py")
+        path = course_folder() / "exercises/__init__.py"
+        spec = importlib.util.spec_from_file_location(PACKAGE, path)
         assert spec
         sys.modules[PACKAGE] = importlib.util.module_from_spec(spec)
     return importlib.import_module(f"{PACKAGE}.lesson_{number}.checks")
@@ -145,19 +135,13 @@ def _raised(error: BaseException) -> str:
 
 
 def _is_stub(answer: Any) -> bool:
-    """Is this `...`, or a function (or a tool made from one) with nothing but that in its body?"""
+    """Is this `...`, or a function (or a tool made from one) with only that in its body?"""
     function = getattr(answer, "func", None) or answer
-    if not inspect.isfunction(function):
+    try:
+        (definition,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
+    except (OSError, TypeError, SyntaxError, ValueError):  # It has no source of its own.
         return answer is ...
-    code = function.__code__
-    constants_are_idle = all(value in (None, ..., function.__doc__) for value in code.co_consts)
-    return constants_are_idle and code.co_code in _STUB_BODIES
-
-
-# A notebook's functions may have no source to read, so they are compared as compiled.
-_STUB_BODIES = {
-    compile(f"{kind} f():\n {docstring}\n {body}", "", "exec").co_consts[0].co_code
-    for kind in ("def", "async def")
-    for docstring in ("", "'Docstring.'")
-    for body in ("...", "pass")
-}
+    if not isinstance(definition, ast.FunctionDef | ast.AsyncFunctionDef):
+        return False
+    body = definition.body[1:] if ast.get_docstring(definition) else definition.body
+    return all(ast.unparse(statement) in ("...", "pass") for statement in body)

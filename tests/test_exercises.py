@@ -19,11 +19,11 @@ CELLS = {
     if cell.cell_type == "code"
     for name in CHECK_CALL.findall(cell.source)
 }
-EVERY_NAME = exercises.names() + exercises.retired_names()
+EVERY_NAME = exercises.names()
 
 
 @pytest.fixture
-def answer_from(monkeypatch):
+def answer_from(monkeypatch, tmp_path):
     """Run code as a learner would, after the solutions to the lesson's earlier exercises."""
 
     def run(name, code):
@@ -32,7 +32,9 @@ def answer_from(monkeypatch):
         earlier = EVERY_NAME[: EVERY_NAME.index(name)]
         for other in (other for other in earlier if other[:2] == name[:2]):
             exec(exercises.read_solution(other)[1], vars(module))
-        exec(code, vars(module))
+        source = tmp_path / "answer.py"  # A cell's source can be read, as a file's can.
+        source.write_text(code, encoding="utf-8")
+        exec(compile(code, source, "exec"), vars(module))
         return getattr(module, name.partition(".")[2])
 
     return run
@@ -82,21 +84,6 @@ def test_a_solution_can_be_revealed(capsys):
     helpers.solution("01.next_step")
     shown = capsys.readouterr().out
     assert shown.startswith("A router reads the state") and "def next_step" in shown
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        *("05.as_context", "06.insist", "07.side_by_side"),
-        *("13.read_events", "13.rate_limiter", "16.diverse", "16.best_threshold"),
-        *("22.duplicates", "22.too_late"),
-    ],
-)
-def test_an_earlier_notebook_keeps_its_retired_exercise(name, capsys):
-    assert name not in exercises.names()
-    assert helpers.check(name, ...).status == "not attempted"
-    helpers.solution(name)
-    assert f"def {name[3:]}(" in capsys.readouterr().out
 
 
 def test_an_unknown_exercise_lists_its_neighbours():

@@ -9,7 +9,7 @@ from langgraph.graph import END
 from helpers.exercises import expect
 
 from ..graph_errors import END_HINT, hint_for, hint_for_string_end
-from ..parts import expect_parts
+from ..parts import Part, expect_parts
 from ..scripted import ScriptedModel, asks_for
 
 
@@ -135,20 +135,38 @@ def check_build_patient_agent(build_patient_agent: Callable) -> None:
         given += ", after an earlier question that took 2 rounds" * (len(wanted) > 1)
         model_calls = min(wanted[-1] + 1, limit)
         parts = [
-            ("the tools that the model was offered", ["look"], "Bind the tools to the model."),
-            ("the number of unanswered calls", 0, "Decide after the tools run, not before."),
-            ("the number of tool runs", min(wanted[-1], limit) * rooms, hint),
-            (
-                "the number of model calls",
-                model_calls,
-                "At the limit, do not call the model again.",
+            Part(
+                name="the tools that the model was offered",
+                expected=["look"],
+                hint="Bind the tools to the model.",
             ),
-            ("does it end with an AIMessage that has text?", True, "At the limit, add an apology."),
-            ("is that the model's answer?", wanted[-1] < limit, "Apologise only at the limit."),
-            (
-                "the number of messages last sent to the model, after the question",
-                (model_calls - 1) * (1 + rooms),
-                "Send the model all of the state's messages.",
+            Part(
+                name="the number of unanswered calls",
+                expected=0,
+                hint="Decide after the tools run, not before.",
+            ),
+            Part(
+                name="the number of tool runs", expected=min(wanted[-1], limit) * rooms, hint=hint
+            ),
+            Part(
+                name="the number of model calls",
+                expected=model_calls,
+                hint="At the limit, do not call the model again.",
+            ),
+            Part(
+                name="does it end with an AIMessage that has text?",
+                expected=True,
+                hint="At the limit, add an apology.",
+            ),
+            Part(
+                name="is that the model's answer?",
+                expected=wanted[-1] < limit,
+                hint="Apologise only at the limit.",
+            ),
+            Part(
+                name="the number of messages last sent to the model, after the question",
+                expected=(model_calls - 1) * (1 + rooms),
+                hint="Send the model all of the state's messages.",
             ),
         ]
         expect_parts(

@@ -9,7 +9,7 @@ from langchain_core.tools import tool
 from helpers.exercises import expect
 
 from ..graph_errors import hint_for_string_end
-from ..parts import expect_parts
+from ..parts import Part, expect_parts
 from ..scripted import ScriptedModel, asks_for, outline
 
 
@@ -160,35 +160,27 @@ def check_build_researcher(build_researcher: Callable) -> None:
         ending = "Return the compiled graph, with no checkpointer."
         warnings = [("ai", "I have no source for that.")] * (not urls)
         parts = [
-            ("the tools that the model was offered", ["look_up"], "Bind `search` to the model."),
-            ("the number of model calls", len(queries) + 1, "After a tool, go back to the model."),
-            ("was the model sent every message?", True, "Send all of the state's messages."),
-            ("the state's `sources`", [*urls], hint),
-            (
-                "what was said",
-                [("ai", "She did."), *warnings],
-                "Keep the answer. Add the warning as a new AIMessage, only if there is no URL.",
+            Part(
+                name="the tools that the model was offered",
+                expected=["look_up"],
+                hint="Bind `search` to the model.",
+            ),
+            Part(
+                name="the number of model calls",
+                expected=len(queries) + 1,
+                hint="After a tool, go back to the model.",
+            ),
+            Part(
+                name="was the model sent every message?",
+                expected=True,
+                hint="Send all of the state's messages.",
+            ),
+            Part(name="the state's `sources`", expected=[*urls], hint=hint),
+            Part(
+                name="what was said",
+                expected=[("ai", "She did."), *warnings],
+                hint="Keep the answer. "
+                "Add the warning as a new AIMessage, only if there is no URL.",
             ),
         ]
         expect_parts(given, partial(last_turn, earlier, queries), ending, parts)
-
-
-# Retired: only earlier versions of the notebook ask for this.
-
-
-def check_as_context(as_context: Callable) -> None:
-    """It keeps whole passages, in order, and stays within the limit."""
-    passages = ["Tea is hot.", "Soup is hotter.", "Ice."]
-    results = [{"url": "https://a.example", "content": passage} for passage in passages]
-    for limit, count, hint in [
-        (100, 3, "Join each result's content with a blank line, and add nothing at the end."),
-        (28, 2, "Text of exactly `limit` characters fits."),
-        (27, 1, "The blank lines count too. Stop at the first passage that does not fit."),
-        (5, 0, "If even the first is too long, return an empty string, not a part of it."),
-    ]:
-        expect(
-            f"the passages {passages}, and limit={limit}",
-            partial(as_context, results, limit),
-            "\n\n".join(passages[:count]),
-            hint,
-        )

@@ -65,16 +65,3 @@ def build_researcher(model: BaseChatModel, search: BaseTool) -> CompiledStateGra
     builder.add_edge(START, "assistant").add_edge("tools", "assistant")
     builder.add_conditional_edges("assistant", route, ["tools", "cite"])
     return builder.compile()
-
-
-# %% 05.as_context (retired)
-# Measuring the joined text, and not the passages, counts the separators without any arithmetic. We
-# stop at the first passage that does not fit, so a short, poor result never takes the place of a
-# long, good one.
-def as_context(results: list[dict], limit: int) -> str:
-    kept: list[str] = []
-    for result in results:
-        if len("\n\n".join([*kept, result["content"]])) > limit:
-            break
-        kept.append(result["content"])
-    return "\n\n".join(kept)

@@ -3,14 +3,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, convert_to_messages
-from langchain_core.runnables import RunnableLambda
+from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import BaseModel, ValidationError, field_validator
 
 from helpers.exercises import expect
 
 from ..graph_errors import hint_for_string_end
-from ..parts import expect_parts
+from ..parts import Part, expect_parts
 from ..scripted import ScriptedModel, outline
 
 
@@ -133,77 +132,32 @@ def check_build_cataloguer(build_cataloguer: Callable) -> None:
         given = f"the messages {lines}{' and an old card' * bool(lines[1:])}; the topic {topic!r}"
         hint = "Get a Topic from with_structured_output, route on its `.topic`, and compile."
         parts = [
-            (
-                "the calls asked for",
-                ["a topic", "a card" if is_film else "plain text"],
-                "Ask for a Topic once, and let its `.topic` choose one branch. A router must "
+            Part(
+                name="the calls asked for",
+                expected=["a topic", "a card" if is_film else "plain text"],
+                hint="Ask for a Topic once, and let its `.topic` choose one branch. A router must "
                 "return a node's name, unless a dict on the edge translates its answer.",
             ),
-            (
-                "the lines that each call was shown",
-                [lines[-1:], lines[-1:] if is_film else lines],
-                "A Topic or a Film needs only the last message. A reply needs all of them.",
+            Part(
+                name="the lines that each call was shown",
+                expected=[lines[-1:], lines[-1:] if is_film else lines],
+                hint="A Topic or a Film needs only the last message. A reply needs all of them.",
             ),
-            (
-                "the card",
-                card if is_film else None,
-                "Use the state Cataloguing, and write `card` in both branches: a Film, or None.",
+            Part(
+                name="the card",
+                expected=card if is_film else None,
+                hint="Use the state Cataloguing, and write `card` in both branches: "
+                "a Film, or None.",
             ),
-            ("is the card a Film object?", is_film, "Store the Film itself, not a dict."),
-            (
-                "the new messages",
-                [] if is_film else [("ai", "Indeed, sir.")],
-                "Only small talk adds a message: the model's own, as it came.",
+            Part(
+                name="is the card a Film object?",
+                expected=is_film,
+                hint="Store the Film itself, not a dict.",
+            ),
+            Part(
+                name="the new messages",
+                expected=[] if is_film else [("ai", "Indeed, sir.")],
+                hint="Only small talk adds a message: the model's own, as it came.",
             ),
         ]
         expect_parts(given, partial(run, topic, lines), hint, parts)
-
-
-# Retired: only earlier versions of the notebook ask for this.
-
-
-def check_insist(insist: Callable) -> None:
-    """The model, a scripted one here, sees each error, and the attempts have a limit."""
-    prompts: list[str] = []
-
-    def run(genres: list[str], attempts: int) -> tuple[str, int]:
-        def reply(messages: Any) -> Genre:
-            listed = [messages] if isinstance(messages, str) else messages
-            prompts.append(" ".join(message.text for message in convert_to_messages(listed)))
-            if genres[len(prompts) - 1] == "no connection":
-                raise ConnectionError
-            return Genre(genre=genres[len(prompts) - 1])
-
-        prompts.clear()
-        try:
-            result = repr(insist(RunnableLambda(reply), "File Memento.", attempts))
-        except (ValidationError, ConnectionError) as error:
-            result = type(error).__name__
-        return result, len(prompts)
-
-    for genres, attempts, outcome, hint in [
-        (["drama"], 3, ("Genre(genre='drama')", 1), "Return as soon as a result is valid."),
-        (["noir", "epic", "drama"], 2, ("ValidationError", 2), "Raise after the last attempt."),
-        (["no connection", "drama"], 3, ("ConnectionError", 1), "Catch only ValidationError."),
-        (["noir", "drama"], 1, ("ValidationError", 1), "With one attempt, do not try again."),
-        (
-            ["noir", "epic", "war", "spy", "drama"],
-            5,
-            ("Genre(genre='drama')", 5),
-            "Use every attempt.",
-        ),
-        (["noir", "epic", "drama"], 3, ("Genre(genre='drama')", 3), "Use every attempt."),
-    ]:
-        expect(
-            f"attempts={attempts}, replies {genres}, only drama valid: (result, calls)",
-            partial(run, genres, attempts),
-            outcome,
-            hint,
-        )
-    wanted = ["File Memento.", "no drawer for noir", "no drawer for epic"]
-    expect(
-        "what the third request mentions",
-        lambda: [words for words in wanted if words in prompts[2]],
-        wanted,
-        "Keep the prompt, and append each error's message to the same list.",
-    )

@@ -64,22 +64,3 @@ def build_cataloguer(model: Any) -> CompiledStateGraph:
     builder = StateGraph(Cataloguing).add_node(fill_in).add_node(chat)
     builder.add_conditional_edges(START, route, {"film": "fill_in", "small talk": "chat"})
     return builder.compile()
-
-
-# %% 06.insist (retired)
-# The last attempt is outside the `try`, so its error reaches the caller unchanged. Only
-# `ValidationError` is caught, because a message to the model cannot fix other errors, such as a
-# lost connection.
-from langchain_core.runnables import Runnable
-from pydantic import BaseModel, ValidationError
-
-
-def insist(structured: Runnable, prompt: str, attempts: int) -> BaseModel:
-    messages = [("user", prompt)]
-    for _ in range(attempts - 1):
-        try:
-            return structured.invoke(messages)
-        except ValidationError as error:
-            complaints = "; ".join(problem["msg"] for problem in error.errors())
-            messages.append(("user", f"That was refused: {complaints}. Try again."))
-    return structured.invoke(messages)

@@ -150,31 +150,3 @@ def check_build_editor(build_editor: Callable) -> None:
         ["Soup with", "Stew with"],
         "Keep the counter in the state. A variable outside it is shared by every run.",
     )
-
-
-# Retired: only earlier versions of the notebook ask for this.
-
-
-def check_side_by_side(side_by_side: Callable) -> None:
-    """Every step gets the same input, and the result can be used again."""
-    loud = RunnableLambda[str, str](lambda text: text.upper())
-    twice = RunnableLambda[str, str](lambda text: text * 2)
-    both = side_by_side(loud=loud, twice=twice)
-    expect(
-        "steps `loud` and `twice`, and the value 'tea'",
-        lambda: both("tea"),
-        {"loud": "TEA", "twice": "teatea"},
-        "Return a function, in which each step's invoke gets the original value.",
-    )
-    expect(
-        "the same function, called on 'a' and then on 'b'",
-        lambda: [both("a"), both("b")],
-        [{"loud": "A", "twice": "aa"}, {"loud": "B", "twice": "bb"}],
-        "Make a new dict at each call.",
-    )
-    expect(
-        "three steps, named a, b and c, and the value 'x'",
-        lambda: side_by_side(a=twice, b=loud, c=twice)("x"),
-        {"a": "xx", "b": "X", "c": "xx"},
-        "There may be any number of steps, with any names.",
-    )

@@ -57,16 +57,3 @@ def build_editor(describe: Runnable, shorten: Runnable, limit: int) -> CompiledS
     builder.add_conditional_edges("write", route)
     builder.add_conditional_edges("shorten", route)
     return builder.compile()
-
-
-# %% 07.side_by_side (retired)
-# Wrap the result in the lesson's `Step`, and it can join a pipeline like any other step. The main
-# difference in the library's version is that it runs the branches in threads, so that slow calls
-# overlap.
-from collections.abc import Callable
-
-from langchain_core.runnables import Runnable
-
-
-def side_by_side(**steps: Runnable) -> Callable:
-    return lambda value: {name: step.invoke(value) for name, step in steps.items()}

@@ -166,38 +166,3 @@ def check_retry_safe_service(retry_safe_service: Callable) -> None:
         sorted([*_with_replies("soup", "tea"), "cake"]),
         "This is the last input, sorted. To lose no update, give each turn its own checkpoint.",
     )
-
-
-# Retired: only earlier versions of the notebook ask for these.
-
-
-def check_read_events(read_events: Callable) -> None:
-    """It reads whole events, and only whole ones."""
-    token = ["event: token", 'data: {"content": "Hi"}', ""]
-    hello = ("token", {"content": "Hi"})
-    for lines, expected, hint in [
-        ([*token, "event: done", "data: 1", ""], [hello, ("done", 1)], "Split at the first colon."),
-        ([": still here", "", *token], [hello], "A comment alone makes no event."),
-        ([*token, "event: done", "data: 1"], [hello], "An event counts only at its blank line."),
-    ]:
-        expect(repr(lines), partial(read_events, lines), expected, hint)
-
-
-def check_rate_limiter(rate_limiter: Callable) -> None:
-    """Each session gets its share of every window."""
-
-    def run(requests: list) -> list[bool]:
-        allow = rate_limiter(2, 10)
-        return [allow(*request) for request in requests]
-
-    yes, no = True, False
-    cases: list[tuple[list, list[bool], str]] = [
-        ([(1, 0), (1, 1), (1, 2), (2, 2)], [yes, yes, no, yes], "Count each session separately."),
-        ([(1, 0), ("1", 1), (1, 2)], [yes, yes, no], '1 and "1" are one session.'),
-        ([(1, 0), (1, 1), (1, 10)], [yes, yes, yes], "At exactly 10 seconds it no longer counts."),
-        ([(1, 0), (1, 1), (1, 9), (1, 10)], [yes, yes, no, yes], "Do not count a refused request."),
-        ([(1, 8), (1, 9), (1, 11)], [yes, yes, no], "The window slides; it does not start again."),
-    ]
-    for requests, expected, hint in cases:
-        given = f"2 requests in 10 seconds, and these (session, time): {requests}"
-        expect(given, partial(run, requests), expected, hint)

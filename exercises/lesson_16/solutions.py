@@ -75,29 +75,3 @@ def build_librarian(library: VectorStore, model: Any, threshold: float) -> Any:
     builder.add_node(answer).add_node(rewrite).add_node(decline).add_edge("rewrite", "retrieve")
     builder.add_conditional_edges("retrieve", after_search, ["answer", "rewrite", "decline"])
     return builder.compile()
-
-
-# %% 16.diverse (retired)
-# The query's own length scales every score alike, so only the rows need dividing. `setdefault`
-# keeps each source's first passage. Cut to k afterwards, or there may be fewer than k left.
-import numpy as np
-
-
-def diverse(query: np.ndarray, vectors: np.ndarray, sources: list[str], k: int) -> list[int]:
-    closeness = vectors @ query / np.linalg.norm(vectors, axis=1)
-    ranking = np.argsort(-closeness).tolist()
-    best: dict[str, int] = {}
-    for number in ranking:
-        best.setdefault(sources[number], number)
-    return list(best.values())[:k]
-
-
-# %% 16.best_threshold (retired)
-# The number of mistakes changes only at a score, so those are the only thresholds worth trying,
-# with one above them all. It is tuned to these questions: measure it on others.
-def best_threshold(answerable: list[float], unanswerable: list[float]) -> float:
-    def mistakes(threshold: float) -> int:
-        declined = sum(score < threshold for score in answerable)
-        return declined + sum(score >= threshold for score in unanswerable)
-
-    return min([*answerable, float("inf")], key=mistakes)

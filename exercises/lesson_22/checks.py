@@ -1,10 +1,8 @@
-import datetime
 import pydoc
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from itertools import cycle
 from typing import Any, TypedDict
 
 from langgraph.checkpoint.memory import InMemorySaver
@@ -166,39 +164,3 @@ def check_build_accounts(build_accounts: Callable) -> None:
 
     hint = "Return all the Sends from one conditional edge, so that they run together."
     expect("two files: are they read at the same time?", overlap, True, hint)
-
-
-# Retired: only earlier versions of the notebook ask for these.
-
-
-def check_duplicates(duplicates: Callable) -> None:
-    """It finds the duplicates, and nothing else."""
-    wine = {"supplier": "Marlow Wines", "date": "2025-03-15", "net": "10.00", "total": "12.00"}
-
-    def run(bills: dict) -> list[list[str]]:
-        return sorted(sorted(group) for group in duplicates(bills))
-
-    for others, expected, hint in [
-        ([wine], ["ab"], "Return a list of groups, each a list of file names."),
-        ([wine | {"date": "2025-04-15"}], [], "The same order on another day is another bill."),
-        ([wine | {"total": "13.00"}], [], "Another total is another bill."),
-        ([wine | {"supplier": "Finch"}], [], "Another supplier is another bill."),
-        ([wine | {"net": "12.00"}], ["ab"], "Compare only the supplier, the date and the total."),
-        ([wine | {"supplier": "MARLOW  WINES "}], ["ab"], "Ignore capitals and spacing."),
-        ([{}, wine, {}, wine], ["ace"], "Three copies are one group, and unread files are none."),
-    ]:
-        bills = dict(zip("abcde", [wine, *others], strict=False))
-        expect(str(bills), partial(run, bills), [list(group) for group in expected], hint)
-
-
-def check_too_late(too_late: Callable) -> None:
-    """On 100 bills, it caught every due date and raised no false alarm."""
-    for bill, label in zip(_bills(range(1000, 1100)), cycle(["Pay by", "Due", "Settle before"])):
-        text = bill.text.replace("Pay by", label)
-        day = bill.truth["date"]
-        cases = [(day, False, "No date on this bill is before that one.")]
-        if "Pay by" in bill.text:
-            due = datetime.date.fromisoformat(day) + datetime.timedelta(31)
-            cases.append((str(due), True, "There is an earlier date. Do you read its form?"))
-        for date, expected, hint in cases:
-            expect(f"{date} and\n{text}", partial(too_late, date, text), expected, hint)

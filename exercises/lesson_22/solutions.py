@@ -69,35 +69,3 @@ def build_accounts(read: Callable, checkpointer: Any) -> Any:
     builder = StateGraph(Accounts).add_node(read_one).add_node(enter)
     builder.add_conditional_edges(START, hand_out).add_edge("read_one", "enter")
     return builder.compile(checkpointer)
-
-
-# %% 22.duplicates (retired)
-# Reduce each bill to a key that is the same for its copies, and group by the key. That takes one
-# pass, where comparing every pair would not.
-from collections import defaultdict
-
-
-def duplicates(bills: dict[str, dict[str, str]]) -> list[list[str]]:
-    groups = defaultdict(list)
-    for name, values in bills.items():
-        if values:
-            supplier = "".join(values["supplier"].casefold().split())
-            groups[supplier, values["date"], values["total"]].append(name)
-    return [names for names in groups.values() if len(names) > 1]
-
-
-# %% 22.too_late (retired)
-# A loose pattern finds whatever looks like a date, and `strptime` decides which really are. Compare
-# dates, and never their spellings: as text, "02/05/2025" comes before "13/04/2025".
-import datetime
-import re
-from contextlib import suppress
-
-
-def too_late(date: str, text: str) -> bool:
-    found = []
-    for candidate in re.findall(r"\d{4}-\d\d-\d\d|\d\d?[ /]\w+[ /]\d{4}", text):
-        for form in ["%Y-%m-%d", "%d/%m/%Y", "%d %B %Y", "%d %b %Y"]:
-            with suppress(ValueError):
-                found.append(datetime.datetime.strptime(candidate, form).date())
-    return any(day < datetime.date.fromisoformat(date) for day in found)

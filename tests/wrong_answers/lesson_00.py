@@ -1,18 +1,30 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "00.briefing": [
-        ("{guest}", "Miss Kyle", "f-string"),
-        ("SystemMessage(instructions)", "HumanMessage(instructions)", "instructions first"),
-        ("HumanMessage(question)", "HumanMessage(guest + question)", "unchanged"),
+        Mistake(right="{guest}", wrong="Miss Kyle", hint="f-string"),
+        Mistake(
+            right="SystemMessage(instructions)",
+            wrong="HumanMessage(instructions)",
+            hint="instructions first",
+        ),
+        Mistake(
+            right="HumanMessage(question)", wrong="HumanMessage(guest + question)", hint="unchanged"
+        ),
     ],
     "00.to_wire": [
-        ("roles[message.type]", "message.type", '"user" and "assistant"'),
-        ('"ai": "assistant"', '"ai": "ai"', '"user" and "assistant"'),
+        Mistake(right="roles[message.type]", wrong="message.type", hint='"user" and "assistant"'),
+        Mistake(right='"ai": "assistant"', wrong='"ai": "ai"', hint='"user" and "assistant"'),
     ],
     "00.carry_on": [
-        ("model.invoke(asked)", "model.invoke(question)", "remembers nothing"),
-        ("asked = history + [", "asked = history; asked += [", "new list"),
-        ("return asked +", "return history +", "then the question"),
-        ("model.invoke(asked)", "model.invoke(asked[-20:])", "however long"),
+        Mistake(
+            right="model.invoke(asked)", wrong="model.invoke(question)", hint="remembers nothing"
+        ),
+        Mistake(right="asked = history + [", wrong="asked = history; asked += [", hint="new list"),
+        Mistake(right="return asked +", wrong="return history +", hint="then the question"),
+        Mistake(
+            right="model.invoke(asked)", wrong="model.invoke(asked[-20:])", hint="however long"
+        ),
     ],
 }
 

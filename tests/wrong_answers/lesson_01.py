@@ -1,22 +1,32 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "01.next_step": [
-        ("short <= 0", "short < 0", "exactly enough"),
-        ("short <= 2", "short < 2", "two eggs"),
+        Mistake(right="short <= 0", wrong="short < 0", hint="exactly enough"),
+        Mistake(right="short <= 2", wrong="short < 2", hint="two eggs"),
     ],
     "01.add_quantities": [
-        ("merged.get(item, 0) + quantity", "quantity", "the sum"),
-        ("dict(old)", "old", "new dict"),
-        ("    return merged", "    new.update(merged)\n    return new", "new dict"),
+        Mistake(right="merged.get(item, 0) + quantity", wrong="quantity", hint="the sum"),
+        Mistake(right="dict(old)", wrong="old", hint="new dict"),
+        Mistake(
+            right="    return merged",
+            wrong="    new.update(merged)\n    return new",
+            hint="new dict",
+        ),
     ],
     "01.build_doorman": [
-        ("checkpointer=InMemorySaver()", "", "checkpointer"),
-        ('"turns": 1', '"turns": state["turns"] + 1', "not the new total"),
-        ('invoke(state["messages"])', 'invoke(state["messages"][-1:])', "all of the state's"),
-        ('"answer", END', '"answer", "END"', "the constant END"),
-        (
-            'add_edge("answer", END)',
-            'add_conditional_edges("answer", lambda _: "END")',
-            "the constant END",
+        Mistake(right="checkpointer=InMemorySaver()", wrong="", hint="checkpointer"),
+        Mistake(right='"turns": 1', wrong='"turns": state["turns"] + 1', hint="not the new total"),
+        Mistake(
+            right='invoke(state["messages"])',
+            wrong='invoke(state["messages"][-1:])',
+            hint="all of the state's",
+        ),
+        Mistake(right='"answer", END', wrong='"answer", "END"', hint="the constant END"),
+        Mistake(
+            right='add_edge("answer", END)',
+            wrong='add_conditional_edges("answer", lambda _: "END")',
+            hint="the constant END",
         ),
     ],
 }

@@ -1,25 +1,31 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "02.visited": [
-        ('"updates"', '"values"', "node names"),
-        (
-            '[node for part in parts if part["type"] == "updates" for node in part["data"]]',
-            'list({node: 1 for part in parts for node in part["data"]})',
-            "three times",
+        Mistake(right='"updates"', wrong='"values"', hint="node names"),
+        Mistake(
+            right='[node for part in parts if part["type"] == "updates" for node in part["data"]]',
+            wrong='list({node: 1 for part in parts for node in part["data"]})',
+            hint="three times",
         ),
     ],
     "02.polish": [
-        ("range(1, total + 1)", "range(total)", "counting from 1"),
-        ('return {"polished": total}', 'write({"polished": total})', "once for each piece"),
-        ('return {"polished": total}', "return {}", "Return the update"),
+        Mistake(right="range(1, total + 1)", wrong="range(total)", hint="counting from 1"),
+        Mistake(
+            right='return {"polished": total}',
+            wrong='write({"polished": total})',
+            hint="once for each piece",
+        ),
+        Mistake(right='return {"polished": total}', wrong="return {}", hint="Return the update"),
     ],
     "02.spoken": [
-        ('metadata["langgraph_node"] == node and ', "", "langgraph_node"),
-        ("and token.text", "and token.text.strip()", "unless empty"),
-        ("== node", '== "greet"', "node='think'"),
-        (
-            'graph.stream(inputs, stream_mode="messages", version="v2")',
-            'list(graph.stream(inputs, stream_mode="messages", version="v2"))',
-            "as it comes",
+        Mistake(right='metadata["langgraph_node"] == node and ', wrong="", hint="langgraph_node"),
+        Mistake(right="and token.text", wrong="and token.text.strip()", hint="unless empty"),
+        Mistake(right="== node", wrong='== "greet"', hint="node='think'"),
+        Mistake(
+            right='graph.stream(inputs, stream_mode="messages", version="v2")',
+            wrong='list(graph.stream(inputs, stream_mode="messages", version="v2"))',
+            hint="as it comes",
         ),
     ],
 }

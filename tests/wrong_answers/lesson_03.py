@@ -1,25 +1,37 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "03.scale": [
-        ("@tool(parse_docstring=True)", "@tool", "Args:"),
-        ("@tool(parse_docstring=True)", "", "Decorate"),
-        ("grams: float", "grams: int", "is a float"),
-        ("grams / serves * guests", "grams / guests * serves", "one person's share"),
+        Mistake(right="@tool(parse_docstring=True)", wrong="@tool", hint="Args:"),
+        Mistake(right="@tool(parse_docstring=True)", wrong="", hint="Decorate"),
+        Mistake(right="grams: float", wrong="grams: int", hint="is a float"),
+        Mistake(
+            right="grams / serves * guests",
+            wrong="grams / guests * serves",
+            hint="one person's share",
+        ),
     ],
     "03.unanswered": [
-        ("for m in messages if isinstance(m, AIMessage)", "for m in messages", "Only an AIMessage"),
-        ('call["id"] not in answered', "not answered", "Match by id"),
-        (
-            "    answered =",
-            '    start = max(i for i, m in enumerate(messages) if m.type == "human")\n'
+        Mistake(
+            right="for m in messages if isinstance(m, AIMessage)",
+            wrong="for m in messages",
+            hint="Only an AIMessage",
+        ),
+        Mistake(right='call["id"] not in answered', wrong="not answered", hint="Match by id"),
+        Mistake(
+            right="    answered =",
+            wrong='    start = max(i for i, m in enumerate(messages) if m.type == "human")\n'
             "    messages = messages[start:]\n    answered =",
-            "earlier turns",
+            hint="earlier turns",
         ),
     ],
     "03.answer_calls": [
-        ("except Exception", "except ValueError", "does not exist"),
-        ("except Exception", "except (ValueError, KeyError)", "any exception"),
-        ('status="error"))', 'status="error")); break', "and continue"),
-        ('by_name[call["name"]]', "tools[0]", "by its name"),
+        Mistake(right="except Exception", wrong="except ValueError", hint="does not exist"),
+        Mistake(
+            right="except Exception", wrong="except (ValueError, KeyError)", hint="any exception"
+        ),
+        Mistake(right='status="error"))', wrong='status="error")); break', hint="and continue"),
+        Mistake(right='by_name[call["name"]]', wrong="tools[0]", hint="by its name"),
     ],
 }
 

@@ -1,42 +1,68 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "04.route": [
-        ("for call in calls", "for call in calls[:1]", "every call"),
-        ("else END", 'else "END"', 'Return the constant END, not the string "END"'),
-        ('call["name"] == "buy"', '"buy" in call["name"]', "whole name"),
+        Mistake(right="for call in calls", wrong="for call in calls[:1]", hint="every call"),
+        Mistake(
+            right="else END",
+            wrong='else "END"',
+            hint='Return the constant END, not the string "END"',
+        ),
+        Mistake(right='call["name"] == "buy"', wrong='"buy" in call["name"]', hint="whole name"),
     ],
     "04.rounds": [
-        ("count += 1", "count += len(message.tool_calls)", "One reply is one round"),
-        ("            count = 0", "            pass", "Start again"),
+        Mistake(
+            right="count += 1",
+            wrong="count += len(message.tool_calls)",
+            hint="One reply is one round",
+        ),
+        Mistake(right="            count = 0", wrong="            pass", hint="Start again"),
     ],
     "04.build_patient_agent": [
-        (
-            'rounds(list(state["messages"]))',
-            'sum(m.type == "tool" for m in state["messages"])',
-            "still one round",
+        Mistake(
+            right='rounds(list(state["messages"]))',
+            wrong='sum(m.type == "tool" for m in state["messages"])',
+            hint="still one round",
         ),
-        (">= limit", "> limit", "exactly `limit` rounds"),
-        (">= limit", ">= 3", "from the argument"),
-        (".bind_tools(tools)", "", "Bind the tools"),
-        ("compile()", "compile().with_config(recursion_limit=12)", "2 * limit + 2"),
-        ("compile()", "compile().with_config(recursion_limit=2 * limit + 1)", "2 * limit + 2"),
-        (
-            'rounds(list(state["messages"]))',
-            'sum(m.type == "ai" for m in state["messages"])',
-            "since the last human message",
+        Mistake(right=">= limit", wrong="> limit", hint="exactly `limit` rounds"),
+        Mistake(right=">= limit", wrong=">= 3", hint="from the argument"),
+        Mistake(right=".bind_tools(tools)", wrong="", hint="Bind the tools"),
+        Mistake(
+            right="compile()",
+            wrong="compile().with_config(recursion_limit=12)",
+            hint="2 * limit + 2",
         ),
-        (
-            '"assistant", tools_condition',
-            '"assistant", lambda s: "give_up" if after_tools(s) == "give_up" '
+        Mistake(
+            right="compile()",
+            wrong="compile().with_config(recursion_limit=2 * limit + 1)",
+            hint="2 * limit + 2",
+        ),
+        Mistake(
+            right='rounds(list(state["messages"]))',
+            wrong='sum(m.type == "ai" for m in state["messages"])',
+            hint="since the last human message",
+        ),
+        Mistake(
+            right='"assistant", tools_condition',
+            wrong='"assistant", lambda s: "give_up" if after_tools(s) == "give_up" '
             "else tools_condition(s)",
-            "after the tools run",
+            hint="after the tools run",
         ),
-        (
-            ", tools_condition)",
-            ', lambda s: "tools" if s["messages"][-1].tool_calls else "END")',
-            "the constant END",
+        Mistake(
+            right=", tools_condition)",
+            wrong=', lambda s: "tools" if s["messages"][-1].tool_calls else "END")',
+            hint="the constant END",
         ),
-        (", tools_condition)", ', lambda s: "END", ["tools", END])', "the constant END"),
-        (", tools_condition)", ', lambda s: "END", ["tools", "END"])', "the constant END"),
+        Mistake(
+            right=", tools_condition)",
+            wrong=', lambda s: "END", ["tools", END])',
+            hint="the constant END",
+        ),
+        Mistake(
+            right=", tools_condition)",
+            wrong=', lambda s: "END", ["tools", "END"])',
+            hint="the constant END",
+        ),
     ],
 }
 

@@ -1,39 +1,65 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
-    "05.as_context": [
-        ("> limit", ">= limit", "exactly"),
-        ("break", "continue", "Stop at the first"),
-    ],
     "05.sources": [
-        ("list(dict.fromkeys(urls))", "sorted(set(urls))", "order"),
-        (" or []", "", "may be None"),
-        ("            urls = []", "            pass", "Start again"),
+        Mistake(right="list(dict.fromkeys(urls))", wrong="sorted(set(urls))", hint="order"),
+        Mistake(right=" or []", wrong="", hint="may be None"),
+        Mistake(right="            urls = []", wrong="            pass", hint="Start again"),
     ],
     "05.wrap": [
-        ('raise response["error"]', 'return "Nothing was found.", []', "Raise"),
-        ('"Nothing was found."', '""', "in words"),
-        ('(response_format="content_and_artifact")', "", "Declare"),
-        (
-            "isinstance(response, str)",
-            'isinstance(response, str) and "error" not in response',
-            "string first",
+        Mistake(
+            right='raise response["error"]', wrong='return "Nothing was found.", []', hint="Raise"
         ),
-        ("for result in results)", "for result in results[:5])", "every result"),
-        ('result["content"] for', "str(result) for", "other fields"),
+        Mistake(right='"Nothing was found."', wrong='""', hint="in words"),
+        Mistake(right='(response_format="content_and_artifact")', wrong="", hint="Declare"),
+        Mistake(
+            right="isinstance(response, str)",
+            wrong='isinstance(response, str) and "error" not in response',
+            hint="string first",
+        ),
+        Mistake(
+            right="for result in results)", wrong="for result in results[:5])", hint="every result"
+        ),
+        Mistake(right='result["content"] for', wrong="str(result) for", hint="other fields"),
     ],
     "05.build_researcher": [
-        ('"sources": urls, ', '**({"sources": urls} if urls else {}), ', "even when"),
-        ('"sources": urls', '"sources": urls or state.get("sources", [])', "every question"),
-        ('"sources": urls', '"sources": state.get("sources", []) + urls', "since the last human"),
-        ("[] if urls else", '[] if len(state["messages"]) > 2 else', "if there is no URL"),
-        (
-            '[AIMessage("I have no source for that.")]',
-            '["I have no source for that."]',
-            "a new AIMessage",
+        Mistake(
+            right='"sources": urls, ',
+            wrong='**({"sources": urls} if urls else {}), ',
+            hint="even when",
         ),
-        ('for that.")', 'for that.", id="warning")', "a new AIMessage"),
-        ('"tools", "assistant"', '"tools", "cite"', "back to the model"),
-        ('invoke(state["messages"])', 'invoke(state["messages"][-3:])', "Send all"),
-        ("StateGraph(Research)", "StateGraph(Research, output_schema=MessagesState)", "Research"),
+        Mistake(
+            right='"sources": urls',
+            wrong='"sources": urls or state.get("sources", [])',
+            hint="every question",
+        ),
+        Mistake(
+            right='"sources": urls',
+            wrong='"sources": state.get("sources", []) + urls',
+            hint="since the last human",
+        ),
+        Mistake(
+            right="[] if urls else",
+            wrong='[] if len(state["messages"]) > 2 else',
+            hint="if there is no URL",
+        ),
+        Mistake(
+            right='[AIMessage("I have no source for that.")]',
+            wrong='["I have no source for that."]',
+            hint="a new AIMessage",
+        ),
+        Mistake(right='for that.")', wrong='for that.", id="warning")', hint="a new AIMessage"),
+        Mistake(right='"tools", "assistant"', wrong='"tools", "cite"', hint="back to the model"),
+        Mistake(
+            right='invoke(state["messages"])',
+            wrong='invoke(state["messages"][-3:])',
+            hint="Send all",
+        ),
+        Mistake(
+            right="StateGraph(Research)",
+            wrong="StateGraph(Research, output_schema=MessagesState)",
+            hint="Research",
+        ),
     ],
 }
 

@@ -1,35 +1,48 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "06.Recipe": [
-        ('Literal["starter", "main", "pudding"]', "str", "Use a Literal"),
-        ("int | None", "int", "int | None"),
+        Mistake(right='Literal["starter", "main", "pudding"]', wrong="str", hint="Use a Literal"),
+        Mistake(right="int | None", wrong="int", hint="int | None"),
     ],
     "06.unsupported": [
-        ("source.lower()", "source", "both sides"),
-        ("[name for", "[value for", "names, not their values"),
-        ("fields.items()", "sorted(fields.items())", "order of the fields"),
-    ],
-    "06.insist": [
-        ("attempts - 1", "attempts", "Raise after the last"),
-        ("{complaints}", "invalid", "each error's message"),
-        ("attempts - 1", "min(attempts, 3) - 1", "every attempt"),
-        ("messages.append((", 'messages = [("user", prompt)]; messages.append((', "same list"),
-        (
-            "        except Val",
-            "        except OSError:\n            pass\n        except Val",
-            "Catch only",
-        ),
+        Mistake(right="source.lower()", wrong="source", hint="both sides"),
+        Mistake(right="[name for", wrong="[value for", hint="names, not their values"),
+        Mistake(right="fields.items()", wrong="sorted(fields.items())", hint="order of the fields"),
     ],
     "06.build_cataloguer": [
-        ('"card": None, ', "", "both branches"),
-        ('"card": None', '"card": state.get("card")', "both branches"),
-        ("[-1]", "[0]", "only the last message"),
-        ('invoke(state["messages"])', 'invoke(state["messages"][-1:])', "all of them"),
-        ('invoke(state["messages"])', 'invoke(state["messages"]).text', "the model's own"),
-        ('(state["messages"])', '([m for m in state["messages"] if m.type != "ai"])', "all of"),
-        ("(Film).invoke(prompt)", "(Film).invoke(prompt).model_dump()", "not a dict"),
-        (', {"film": "fill_in", "small talk": "chat"}', "", "a node's name"),
-        (".invoke(prompt).topic", ".invoke(prompt)", "`.topic`"),
-        ("model.with_structured_output(Topic).invoke(prompt).topic", '"film"', "Ask for a Topic"),
+        Mistake(right='"card": None, ', wrong="", hint="both branches"),
+        Mistake(right='"card": None', wrong='"card": state.get("card")', hint="both branches"),
+        Mistake(right="[-1]", wrong="[0]", hint="only the last message"),
+        Mistake(
+            right='invoke(state["messages"])',
+            wrong='invoke(state["messages"][-1:])',
+            hint="all of them",
+        ),
+        Mistake(
+            right='invoke(state["messages"])',
+            wrong='invoke(state["messages"]).text',
+            hint="the model's own",
+        ),
+        Mistake(
+            right='(state["messages"])',
+            wrong='([m for m in state["messages"] if m.type != "ai"])',
+            hint="all of",
+        ),
+        Mistake(
+            right="(Film).invoke(prompt)",
+            wrong="(Film).invoke(prompt).model_dump()",
+            hint="not a dict",
+        ),
+        Mistake(
+            right=', {"film": "fill_in", "small talk": "chat"}', wrong="", hint="a node's name"
+        ),
+        Mistake(right=".invoke(prompt).topic", wrong=".invoke(prompt)", hint="`.topic`"),
+        Mistake(
+            right="model.with_structured_output(Topic).invoke(prompt).topic",
+            wrong='"film"',
+            hint="Ask for a Topic",
+        ),
     ],
 }
 

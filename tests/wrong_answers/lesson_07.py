@@ -1,3 +1,5 @@
+from .mistake import Mistake
+
 SHARED_COUNTER = """
     tries = []
     describe = describe | (lambda text: tries.clear() or text)
@@ -10,44 +12,60 @@ SHARED_COUNTER = """
 """
 
 WRONG_ANSWERS = {
-    "07.side_by_side": [
-        ("step.invoke(value)", "step(value)", "invoke"),
-        (
-            "{name: step.invoke(value) for name, step in steps.items()}",
-            "[step.invoke(value) for step in steps.values()]",
-            "original value",
-        ),
-    ],
     "07.build_bill": [
-        (".with_fallbacks([list_price])", "", "fallback"),
-        ('order["price"]', "price.invoke(order)", "Ask once"),
-        ("[list_price])", "[list_price], exceptions_to_handle=(ConnectionError,))", "any kind"),
-        (
-            "    priced =",
-            "    price = RunnablePassthrough(list_price.invoke) | price\n    priced =",
-            "only if live_price",
+        Mistake(right=".with_fallbacks([list_price])", wrong="", hint="fallback"),
+        Mistake(right='order["price"]', wrong="price.invoke(order)", hint="Ask once"),
+        Mistake(
+            right="[list_price])",
+            wrong="[list_price], exceptions_to_handle=(ConnectionError,))",
+            hint="any kind",
+        ),
+        Mistake(
+            right="    priced =",
+            wrong="    price = RunnablePassthrough(list_price.invoke) | price\n    priced =",
+            hint="only if live_price",
         ),
     ],
     "07.sentences": [
-        ("while", "if", "several sentences"),
-        ("in pieces:", 'in ["".join(pieces)]:', "stops the stream"),
-        ("if unfinished.strip():", "if False:", "remainder"),
+        Mistake(right="while", wrong="if", hint="several sentences"),
+        Mistake(right="in pieces:", wrong='in ["".join(pieces)]:', hint="stops the stream"),
+        Mistake(right="if unfinished.strip():", wrong="if False:", hint="remainder"),
     ],
     "07.build_editor": [
-        ("text=shorten", 'text=lambda d: min(shorten.invoke(d), d["text"], key=len)', "latest"),
-        ("> limit", ">= limit", "exactly"),
-        (' and draft["attempts"] < 2', "", "Stop after two"),
-        ('add_conditional_edges("shorten", route)', 'add_edge("shorten", END)', "try twice"),
-        ("RunnableParallel(text=describe, attempts=lambda draft: 0)", "describe", "return a dict"),
-        ("text=shorten", "text=RunnableParallel(text=describe) | shorten", "measure the text"),
-        (
-            "    return builder.compile()",
-            "    graph = builder.compile()\n"
+        Mistake(
+            right="text=shorten",
+            wrong='text=lambda d: min(shorten.invoke(d), d["text"], key=len)',
+            hint="latest",
+        ),
+        Mistake(right="> limit", wrong=">= limit", hint="exactly"),
+        Mistake(right=' and draft["attempts"] < 2', wrong="", hint="Stop after two"),
+        Mistake(
+            right='add_conditional_edges("shorten", route)',
+            wrong='add_edge("shorten", END)',
+            hint="try twice",
+        ),
+        Mistake(
+            right="RunnableParallel(text=describe, attempts=lambda draft: 0)",
+            wrong="describe",
+            hint="return a dict",
+        ),
+        Mistake(
+            right="text=shorten",
+            wrong="text=RunnableParallel(text=describe) | shorten",
+            hint="measure the text",
+        ),
+        Mistake(
+            right="    return builder.compile()",
+            wrong="    graph = builder.compile()\n"
             "    return StateGraph(Draft).add_node('all', lambda draft: graph.invoke(draft))"
             ".add_edge(START, 'all').compile()",
-            "a conditional edge",
+            hint="a conditional edge",
         ),
-        ("    builder = StateGraph(Draft)\n", SHARED_COUNTER, "shared by every run"),
-        ("else END", 'else "END"', "constant END"),
+        Mistake(
+            right="    builder = StateGraph(Draft)\n",
+            wrong=SHARED_COUNTER,
+            hint="shared by every run",
+        ),
+        Mistake(right="else END", wrong='else "END"', hint="constant END"),
     ],
 }

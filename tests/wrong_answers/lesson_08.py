@@ -1,20 +1,30 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "08.last_turns": [
-        ("starts[-k:][0]", "-2 * k", "differ in length"),
-        ("starts[-k:][0]", "starts[-k]", "fewer than k"),
-        ("opening + ", "", "back in front"),
+        Mistake(right="starts[-k:][0]", wrong="-2 * k", hint="differ in length"),
+        Mistake(right="starts[-k:][0]", wrong="starts[-k]", hint="fewer than k"),
+        Mistake(right="opening + ", wrong="", hint="back in front"),
     ],
     "08.clear_old_results": [
-        ("messages[:latest]", "messages", "current turn"),
-        ('"(removed)"}', '"(removed)", "id": None}', "keep their ids"),
+        Mistake(right="messages[:latest]", wrong="messages", hint="current turn"),
+        Mistake(right='"(removed)"}', wrong='"(removed)", "id": None}', hint="keep their ids"),
     ],
     "08.make_summariser": [
-        ("for message in old)", 'for message in old if message.type != "ai")', "all the messages"),
-        ("messages[:latest]", "messages[:-2]", "last human message"),
-        ("{notes}", "", "old summary"),
-        ("if not old:", "if False:", "empty update"),
-        ("for message in old)", "for message in messages)", "leave it out of the summary"),
-        ("messages[:latest]", "messages[:-3]", "any length"),
+        Mistake(
+            right="for message in old)",
+            wrong='for message in old if message.type != "ai")',
+            hint="all the messages",
+        ),
+        Mistake(right="messages[:latest]", wrong="messages[:-2]", hint="last human message"),
+        Mistake(right="{notes}", wrong="", hint="old summary"),
+        Mistake(right="if not old:", wrong="if False:", hint="empty update"),
+        Mistake(
+            right="for message in old)",
+            wrong="for message in messages)",
+            hint="leave it out of the summary",
+        ),
+        Mistake(right="messages[:latest]", wrong="messages[:-3]", hint="any length"),
     ],
 }
 

@@ -1,18 +1,30 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "09.read_page": [
-        ("pages[number - 1]", "pages[number]", "count from 1"),
-        ("not 1 <= number <= len(pages)", "number > len(pages)", "no page 0"),
+        Mistake(right="pages[number - 1]", wrong="pages[number]", hint="count from 1"),
+        Mistake(
+            right="not 1 <= number <= len(pages)", wrong="number > len(pages)", hint="no page 0"
+        ),
     ],
     "09.invented_numbers": [
-        (r"(?:,\d{3})*", "", "commas"),
-        ("number not in known", 'f"{number:g}" not in " ".join(sources)', "not substrings"),
-        (r"(?:,\d{3})*", r"(?:,\d{3})?", "more than one"),
+        Mistake(right=r"(?:,\d{3})*", wrong="", hint="commas"),
+        Mistake(
+            right="number not in known",
+            wrong='f"{number:g}" not in " ".join(sources)',
+            hint="not substrings",
+        ),
+        Mistake(right=r"(?:,\d{3})*", wrong=r"(?:,\d{3})?", hint="more than one"),
     ],
     "09.open_first": [
-        ('f"open_{len(messages)}"', '"open"', "something that changes"),
-        ("messages[-1]", "messages[0]", "last message"),
-        ("{len(messages)}", "{topic}", "something that changes"),
-        ("return {}", 'return {"messages": [AIMessage("No file.")]}', "Without a file"),
+        Mistake(right='f"open_{len(messages)}"', wrong='"open"', hint="something that changes"),
+        Mistake(right="messages[-1]", wrong="messages[0]", hint="last message"),
+        Mistake(right="{len(messages)}", wrong="{topic}", hint="something that changes"),
+        Mistake(
+            right="return {}",
+            wrong='return {"messages": [AIMessage("No file.")]}',
+            hint="Without a file",
+        ),
     ],
 }
 

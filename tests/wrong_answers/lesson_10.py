@@ -1,25 +1,27 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "10.as_executor": [
-        ("[-1].text", "[-1]", "text of the last"),
-        ('{"messages": [old["input"]]}', "old", "only `messages`"),
+        Mistake(right="[-1].text", wrong="[-1]", hint="text of the last"),
+        Mistake(right='{"messages": [old["input"]]}', wrong="old", hint="only `messages`"),
     ],
     "10.intermediate_steps": [
-        (
-            'results[call["id"]]) for call in calls',
-            "result) for call, result in zip(calls, results.values())",
-            "Match by id",
+        Mistake(
+            right='results[call["id"]]) for call in calls',
+            wrong="result) for call, result in zip(calls, results.values())",
+            hint="Match by id",
         ),
-        ("in m.tool_calls", "in m.tool_calls[:1]", "every call"),
-        (
-            "    results =",
-            '    start = max(i for i, m in enumerate(messages) if m.type == "human")\n'
+        Mistake(right="in m.tool_calls", wrong="in m.tool_calls[:1]", hint="every call"),
+        Mistake(
+            right="    results =",
+            wrong='    start = max(i for i, m in enumerate(messages) if m.type == "human")\n'
             "    messages = messages[start:]\n    results =",
-            "earlier turns",
+            hint="earlier turns",
         ),
     ],
     "10.migrate": [
-        ("run_limit", "thread_limit", "each run"),
-        ("checkpointer=InMemorySaver(),", "", "checkpointer"),
+        Mistake(right="run_limit", wrong="thread_limit", hint="each run"),
+        Mistake(right="checkpointer=InMemorySaver(),", wrong="", hint="checkpointer"),
     ],
 }
 

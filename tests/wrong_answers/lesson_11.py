@@ -1,27 +1,34 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "11.last_before": [
-        ("graph.get_state_history(thread)", "[*graph.get_state_history(thread)][::-1]", "newest"),
-        ("node in moment.next", "moment.next == (node,)", "Several nodes"),
+        Mistake(
+            right="graph.get_state_history(thread)",
+            wrong="[*graph.get_state_history(thread)][::-1]",
+            hint="newest",
+        ),
+        Mistake(right="node in moment.next", wrong="moment.next == (node,)", hint="Several nodes"),
     ],
     "11.attend": [
-        ("while result", "if result", "more than once"),
-        ("interrupts[0].value", "interrupts[0]", ".value"),
+        Mistake(right="while result", wrong="if result", hint="more than once"),
+        Mistake(right="interrupts[0].value", wrong="interrupts[0]", hint=".value"),
     ],
     "11.review_each": [
-        (
-            '[(call, interrupt(call["args"])) for call in state["messages"][-1].tool_calls]',
-            '((call, interrupt(call["args"])) for call in state["messages"][-1].tool_calls)',
-            "from its first line",
+        Mistake(
+            right='[(call, interrupt(call["args"])) for call in state["messages"][-1].tool_calls]',
+            wrong='((call, interrupt(call["args"])) for call in state["messages"][-1].tool_calls)',
+            hint="from its first line",
         ),
-        ('if answer == "yes"', "if answer", "approved"),
-        (
-            'results.append(ToolMessage("Refused.", tool_call_id=call["id"], status="error"))',
-            "pass",
-            "refused call",
+        Mistake(right='if answer == "yes"', wrong="if answer", hint="approved"),
+        Mistake(
+            right='results.append(ToolMessage("Refused.", tool_call_id=call["id"], '
+            'status="error"))',
+            wrong="pass",
+            hint="refused call",
         ),
-        (', status="error"', "", "Give a refusal"),
-        ('answer == "yes"', 'answer != "no"', 'exactly "yes"'),
-        ('answer == "yes"', '"yes" in answer', 'exactly "yes"'),
+        Mistake(right=', status="error"', wrong="", hint="Give a refusal"),
+        Mistake(right='answer == "yes"', wrong='answer != "no"', hint='exactly "yes"'),
+        Mistake(right='answer == "yes"', wrong='"yes" in answer', hint='exactly "yes"'),
     ],
 }
 

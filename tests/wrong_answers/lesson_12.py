@@ -1,21 +1,33 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "12.new_text": [
-        ('[printed.get(message["id"], 0) :]', "", "all the text so far"),
-        ('message["id"]', '"any"', "each id"),
+        Mistake(right='[printed.get(message["id"], 0) :]', wrong="", hint="all the text so far"),
+        Mistake(right='message["id"]', wrong='"any"', hint="each id"),
     ],
     "12.last_state": [
-        ('raise RuntimeError(part.data["message"])', "break", "even if a state"),
-        ('if part.event == "values"', "if part.data is not None", "Only `values`"),
+        Mistake(
+            right='raise RuntimeError(part.data["message"])', wrong="break", hint="even if a state"
+        ),
+        Mistake(
+            right='if part.event == "values"',
+            wrong="if part.data is not None",
+            hint="Only `values`",
+        ),
     ],
     "12.approve_up_to": [
-        ("while waiting :=", "if waiting :=", "Search again"),
-        ("<= most", "< most", "exactly `most`"),
-        (
-            'while waiting := await client.threads.search(status="interrupted")',
-            'if waiting := await client.threads.search(status="interrupted", limit=1000)',
-            "No limit is always large enough",
+        Mistake(right="while waiting :=", wrong="if waiting :=", hint="Search again"),
+        Mistake(right="<= most", wrong="< most", hint="exactly `most`"),
+        Mistake(
+            right='while waiting := await client.threads.search(status="interrupted")',
+            wrong='if waiting := await client.threads.search(status="interrupted", limit=1000)',
+            hint="No limit is always large enough",
         ),
-        ('"interrupted")', '"interrupted", offset=answered)', "leaves the results"),
+        Mistake(
+            right='"interrupted")',
+            wrong='"interrupted", offset=answered)',
+            hint="leaves the results",
+        ),
     ],
 }
 

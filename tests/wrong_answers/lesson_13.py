@@ -1,38 +1,41 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "13.session_routes": [
-        ("raise HTTPException(404)", 'return {"messages": []}', "empty state"),
-        (", status_code=204", "", "status_code=204"),
-        ("await graph.checkpointer.adelete_thread(session_id)", "pass", "adelete_thread"),
-        ('values["messages"]]', 'values["messages"][-10:]]', "every turn"),
+        Mistake(
+            right="raise HTTPException(404)", wrong='return {"messages": []}', hint="empty state"
+        ),
+        Mistake(right=", status_code=204", wrong="", hint="status_code=204"),
+        Mistake(
+            right="await graph.checkpointer.adelete_thread(session_id)",
+            wrong="pass",
+            hint="adelete_thread",
+        ),
+        Mistake(right='values["messages"]]', wrong='values["messages"][-10:]]', hint="every turn"),
     ],
     "13.one_at_a_time": [
-        ("locks[str(session_id)]", "asyncio.Lock()", "share a lock"),
-        ("locks[str(session_id)]", 'locks["all"]', "of its own"),
+        Mistake(right="locks[str(session_id)]", wrong="asyncio.Lock()", hint="share a lock"),
+        Mistake(right="locks[str(session_id)]", wrong='locks["all"]', hint="of its own"),
     ],
     "13.retry_safe_service": [
-        (
-            "aget_state_history(config)",
-            "aget_state_history(config, limit=10)",
-            "every earlier turn",
+        Mistake(
+            right="aget_state_history(config)",
+            wrong="aget_state_history(config, limit=10)",
+            hint="every earlier turn",
         ),
-        ("reversed(turns)", "turns", "oldest first"),
-        (
-            'turn["request_id"] == sent.request_id',
-            'turn["pair"][0].text == sent.message',
-            "same words",
+        Mistake(right="reversed(turns)", wrong="turns", hint="oldest first"),
+        Mistake(
+            right='turn["request_id"] == sent.request_id',
+            wrong='turn["pair"][0].text == sent.message',
+            hint="same words",
         ),
-        ("checkpointer=checkpointer", "checkpointer=type(checkpointer)()", "in the checkpointer"),
-        ("raise HTTPException(502) from None", "raise", "Answer 502"),
-        ("[-2:]", "[-1:]", "earlier turns"),
-    ],
-    # Retired.
-    "13.read_events": [
-        ("for line in lines", 'for line in [*lines, ""]', "only at its blank line"),
-        ('if "data" in fields', "if fields", "comment"),
-    ],
-    "13.rate_limiter": [
-        ("if allowed:", "if True:", "refused request"),
-        ("str(session_id)", "session_id", "one session"),
+        Mistake(
+            right="checkpointer=checkpointer",
+            wrong="checkpointer=type(checkpointer)()",
+            hint="in the checkpointer",
+        ),
+        Mistake(right="raise HTTPException(502) from None", wrong="raise", hint="Answer 502"),
+        Mistake(right="[-2:]", wrong="[-1:]", hint="earlier turns"),
     ],
 }
 

@@ -1,19 +1,39 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "14.in_batches": [
-        ("range(0, len(pages), size)", "range(len(pages))", "do not overlap"),
-        ("0, len(pages), size", "0, len(pages) - size + 1, size", "may be shorter"),
+        Mistake(
+            right="range(0, len(pages), size)", wrong="range(len(pages))", hint="do not overlap"
+        ),
+        Mistake(
+            right="0, len(pages), size",
+            wrong="0, len(pages) - size + 1, size",
+            hint="may be shorter",
+        ),
     ],
     "14.second_opinion": [
-        (' if state["one"] == state["other"] else None', "", "both agree"),
-        ('add_edge(START, "second")', 'add_edge("first", "second")', "an edge to each"),
-        (".compile()", '.add_edge("compare", "END").compile()', "the constant END"),
+        Mistake(right=' if state["one"] == state["other"] else None', wrong="", hint="both agree"),
+        Mistake(
+            right='add_edge(START, "second")',
+            wrong='add_edge("first", "second")',
+            hint="an edge to each",
+        ),
+        Mistake(
+            right=".compile()",
+            wrong='.add_edge("compare", "END").compile()',
+            hint="the constant END",
+        ),
     ],
     "14.tolerant_stocktaker": [
-        ("except ValueError", "except Exception", "only ValueError"),
-        (' or "add_up"', "", "With no Send"),
-        ("bottles is None", "not bottles", "says 0"),
-        (".compile()", ".compile().with_config(max_concurrency=1)", "in parallel"),
-        ('or "add_up"', 'or "END"', "the constant END"),
+        Mistake(right="except ValueError", wrong="except Exception", hint="only ValueError"),
+        Mistake(right=' or "add_up"', wrong="", hint="With no Send"),
+        Mistake(right="bottles is None", wrong="not bottles", hint="says 0"),
+        Mistake(
+            right=".compile()",
+            wrong=".compile().with_config(max_concurrency=1)",
+            hint="in parallel",
+        ),
+        Mistake(right='or "add_up"', wrong='or "END"', hint="the constant END"),
     ],
 }
 

@@ -1,33 +1,41 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "15.remember": [
-        (' and topic == "allergy"', "", "Only allergies"),
-        ("facts if fact in facts else ", "", "there already"),
-        ("if fact in facts", 'if fact in "".join(facts)', "whole lines"),
-        ("if earlier and", "if", "`get` returns None"),
+        Mistake(right=' and topic == "allergy"', wrong="", hint="Only allergies"),
+        Mistake(right="facts if fact in facts else ", wrong="", hint="there already"),
+        Mistake(right="if fact in facts", wrong='if fact in "".join(facts)', hint="whole lines"),
+        Mistake(right="if earlier and", wrong="if", hint="`get` returns None"),
     ],
     "15.forget_guest": [
-        ("while items :=", "if items :=", "ten items"),
-        ('search(("guests", name))', 'search(("guests",))', "this guest's items only"),
-        (
-            'while items := store.search(("guests", name))',
-            'if items := store.search(("guests", name), limit=1000)',
-            "No limit",
+        Mistake(right="while items :=", wrong="if items :=", hint="ten items"),
+        Mistake(
+            right='search(("guests", name))',
+            wrong='search(("guests",))',
+            hint="this guest's items only",
         ),
-        ('(("guests", name))', '(("guests", name), offset=deleted)', "no offset"),
-        ("deleted += len", "deleted = len", "total number"),
+        Mistake(
+            right='while items := store.search(("guests", name))',
+            wrong='if items := store.search(("guests", name), limit=1000)',
+            hint="No limit",
+        ),
+        Mistake(
+            right='(("guests", name))', wrong='(("guests", name), offset=deleted)', hint="no offset"
+        ),
+        Mistake(right="deleted += len", wrong="deleted = len", hint="total number"),
     ],
     "15.briefing": [
-        ("limit=k + 1", "limit=k", "search for k + 1"),
-        (", limit=k + 1", "", "ten items by default"),
-        ("[:k]", "", "at most k"),
-        ("query=question, ", "", "query=question"),
-        (' if item.key != "allergy"', "", "find the allergy too"),
-        (
-            'store.get(("guests", name), "allergy")',
-            'next((i for i in store.search(("guests", name)) if i.key == "allergy"), None)',
-            "by its key",
+        Mistake(right="limit=k + 1", wrong="limit=k", hint="search for k + 1"),
+        Mistake(right=", limit=k + 1", wrong="", hint="ten items by default"),
+        Mistake(right="[:k]", wrong="", hint="at most k"),
+        Mistake(right="query=question, ", wrong="", hint="query=question"),
+        Mistake(right=' if item.key != "allergy"', wrong="", hint="find the allergy too"),
+        Mistake(
+            right='store.get(("guests", name), "allergy")',
+            wrong='next((i for i in store.search(("guests", name)) if i.key == "allergy"), None)',
+            hint="by its key",
         ),
-        (" if allergy else others", "", "no allergy"),
+        Mistake(right=" if allergy else others", wrong="", hint="no allergy"),
     ],
 }
 

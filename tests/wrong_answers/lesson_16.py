@@ -1,34 +1,30 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "16.mean_reciprocal_rank": [
-        ("len(right)", "len(scores)", "A miss scores 0"),
-        (" + 1)", ")", "start at 1"),
+        Mistake(right="len(right)", wrong="len(scores)", hint="A miss scores 0"),
+        Mistake(right=" + 1)", wrong=")", hint="start at 1"),
     ],
     "16.build_library": [
-        ('keep_separator="end", ', "", "keep_separator"),
-        ("chunk_overlap=0", "chunk_overlap=size // 2", "no overlap"),
-        (
-            "from_documents(chunks,",
-            "from_texts([chunk.page_content for chunk in chunks],",
-            "not bare texts",
+        Mistake(right='keep_separator="end", ', wrong="", hint="keep_separator"),
+        Mistake(right="chunk_overlap=0", wrong="chunk_overlap=size // 2", hint="no overlap"),
+        Mistake(
+            right="from_documents(chunks,",
+            wrong="from_texts([chunk.page_content for chunk in chunks],",
+            hint="not bare texts",
         ),
-        ('"\\n\\n", ', "", "paragraphs"),
+        Mistake(right='"\\n\\n", ', wrong="", hint="paragraphs"),
     ],
     "16.build_librarian": [
-        (", k=5", "", "default is four"),
-        (">= threshold", "> threshold", "equal to the threshold"),
-        ('state.get("rewritten") or ', "", "Search again"),
-        ("dict.fromkeys(", "list(", "each source once"),
-        ('"decline" if "rewritten" in state else "rewrite"', '"rewrite"', "only once"),
-    ],
-    # Retired.
-    "16.diverse": [
-        (" / np.linalg.norm(vectors, axis=1)", "", "Scale the rows"),
-        ("best.setdefault(sources[number], number)", "best[sources[number]] = number", "the best"),
-        ("in ranking:", "in ranking[:k]:", "repeats first"),
-    ],
-    "16.best_threshold": [
-        (', float("inf")', "", "above every score"),
-        ('min([*answerable, float("inf")], key=mistakes)', "min(answerable)", "overlap"),
+        Mistake(right=", k=5", wrong="", hint="default is four"),
+        Mistake(right=">= threshold", wrong="> threshold", hint="equal to the threshold"),
+        Mistake(right='state.get("rewritten") or ', wrong="", hint="Search again"),
+        Mistake(right="dict.fromkeys(", wrong="list(", hint="each source once"),
+        Mistake(
+            right='"decline" if "rewritten" in state else "rewrite"',
+            wrong='"rewrite"',
+            hint="only once",
+        ),
     ],
 }
 

@@ -1,37 +1,45 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "17.cost": [
-        (" / 1_000_000", "", "a million"),
-        (" and m.usage_metadata]", "]", "may be None"),
+        Mistake(right=" / 1_000_000", wrong="", hint="a million"),
+        Mistake(right=" and m.usage_metadata]", wrong="]", hint="may be None"),
     ],
     "17.is_inside": [
-        (
-            "(folder / name).resolve()",
-            'Path(__import__("os").path.normpath(folder / name))',
-            "a link",
+        Mistake(
+            right="(folder / name).resolve()",
+            wrong='Path(__import__("os").path.normpath(folder / name))',
+            hint="a link",
         ),
-        ("(folder / name).resolve()", "(folder / name)", "Resolve"),
-        (
-            ".is_relative_to(folder.resolve())",
-            ".as_posix().startswith(folder.resolve().as_posix())",
-            "start of a string",
+        Mistake(right="(folder / name).resolve()", wrong="(folder / name)", hint="Resolve"),
+        Mistake(
+            right=".is_relative_to(folder.resolve())",
+            wrong=".as_posix().startswith(folder.resolve().as_posix())",
+            hint="start of a string",
         ),
-        ("folder.resolve()", "folder", "the folder too"),
+        Mistake(right="folder.resolve()", wrong="folder", hint="the folder too"),
     ],
     "17.quarantine": [
-        ("readings for m in messages", "readings for m in messages[-2:]", "whole conversation"),
-        (' and call["name"] == "send_note"', "", "only send_note"),
-        (
-            "readings for m in messages",
-            "readings for m in messages"
+        Mistake(
+            right="readings for m in messages",
+            wrong="readings for m in messages[-2:]",
+            hint="whole conversation",
+        ),
+        Mistake(right=' and call["name"] == "send_note"', wrong="", hint="only send_note"),
+        Mistake(
+            right="readings for m in messages",
+            wrong="readings for m in messages"
             '[max(i for i, m in enumerate(messages) if m.type == "human") :]',
-            "earlier turns too",
+            hint="earlier turns too",
         ),
-        (
-            'm.type == "tool" and m.tool_call_id in readings',
-            '"read_letter" in str(m)',
-            "Until a letter",
+        Mistake(
+            right='m.type == "tool" and m.tool_call_id in readings',
+            wrong='"read_letter" in str(m)',
+            hint="Until a letter",
         ),
-        ("m.tool_call_id in readings", 'm.name == "read_letter"', "no name"),
+        Mistake(
+            right="m.tool_call_id in readings", wrong='m.name == "read_letter"', hint="no name"
+        ),
     ],
 }
 

@@ -1,16 +1,26 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "18.for_the_model": [
-        ('listed.get("description", "")', 'listed["description"]', "may be missing"),
-        ('listed["inputSchema"]', 'listed["inputSchema"]["properties"]', "are the inputSchema"),
+        Mistake(
+            right='listed.get("description", "")',
+            wrong='listed["description"]',
+            hint="may be missing",
+        ),
+        Mistake(
+            right='listed["inputSchema"]',
+            wrong='listed["inputSchema"]["properties"]',
+            hint="are the inputSchema",
+        ),
     ],
     "18.as_message": [
-        ('result.get("isError")', '"isError" in result', "may be false"),
-        ('if "error" in reply', "if False", "no result"),
+        Mistake(right='result.get("isError")', wrong='"isError" in result', hint="may be false"),
+        Mistake(right='if "error" in reply', wrong="if False", hint="no result"),
     ],
     "18.cellar_server": [
-        ("1 <= bottles", "bottles", "fewer than one"),
-        ("bottles <= stock", "bottles < stock", "last bottle"),
-        ("<= stock.get(wine, 0)", "<= stock[wine]", "not a KeyError"),
+        Mistake(right="1 <= bottles", wrong="bottles", hint="fewer than one"),
+        Mistake(right="bottles <= stock", wrong="bottles < stock", hint="last bottle"),
+        Mistake(right="<= stock.get(wine, 0)", wrong="<= stock[wine]", hint="not a KeyError"),
     ],
 }
 

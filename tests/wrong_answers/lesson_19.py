@@ -1,20 +1,36 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "19.brief": [
-        (" and m.text != request", "", "twice"),
-        ('m.type == "human" and ', "", "Only the human"),
-        ("[*said, request]", "dict.fromkeys([*said, request])", "even a repeated one"),
-        ('m.type == "human"', 'm.type != "ai"', "another type"),
+        Mistake(right=" and m.text != request", wrong="", hint="twice"),
+        Mistake(right='m.type == "human" and ', wrong="", hint="Only the human"),
+        Mistake(
+            right="[*said, request]",
+            wrong="dict.fromkeys([*said, request])",
+            hint="even a repeated one",
+        ),
+        Mistake(right='m.type == "human"', wrong='m.type != "ai"', hint="another type"),
     ],
     "19.without_tools": [
-        (" and m.text]", "]", "only a call"),
-        ('AIMessage(m.text) if m.type == "ai" else m', "m", "with no calls"),
-        ('m.type != "tool"', 'm.type in ("human", "ai")', "keep a system message"),
+        Mistake(right=" and m.text]", wrong="]", hint="only a call"),
+        Mistake(
+            right='AIMessage(m.text) if m.type == "ai" else m', wrong="m", hint="with no calls"
+        ),
+        Mistake(
+            right='m.type != "tool"',
+            wrong='m.type in ("human", "ai")',
+            hint="keep a system message",
+        ),
     ],
     "19.transfer_tool": [
-        (", graph=Command.PARENT", "", "Command.PARENT"),
-        ('[*runtime.state["messages"], done]', "[done]", "in the update"),
-        ('*runtime.state["messages"]', 'runtime.state["messages"][-1]', "not only the last"),
-        ("=runtime.tool_call_id", '="1"', "answers runtime.tool_call_id"),
+        Mistake(right=", graph=Command.PARENT", wrong="", hint="Command.PARENT"),
+        Mistake(right='[*runtime.state["messages"], done]', wrong="[done]", hint="in the update"),
+        Mistake(
+            right='*runtime.state["messages"]',
+            wrong='runtime.state["messages"][-1]',
+            hint="not only the last",
+        ),
+        Mistake(right="=runtime.tool_call_id", wrong='="1"', hint="answers runtime.tool_call_id"),
     ],
 }
 

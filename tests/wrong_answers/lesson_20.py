@@ -1,21 +1,29 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "20.sturdy": [
-        (", retry_on=is_temporary", "", "Pass retry_on"),
-        ("== 429", ">= 400", "wrong key"),
-        (" timeout=seconds,", "", "node's timeout"),
-        (", error_handler=give_up", "", "error_handler"),
-        ("== 429", "in (429, 503)", "nothing else"),
-        ("error, NodeTimeoutError", "error, Exception", "nothing else"),
-        (".compile()", '.add_edge("ask", "END").compile()', "the constant END"),
+        Mistake(right=", retry_on=is_temporary", wrong="", hint="Pass retry_on"),
+        Mistake(right="== 429", wrong=">= 400", hint="wrong key"),
+        Mistake(right=" timeout=seconds,", wrong="", hint="node's timeout"),
+        Mistake(right=", error_handler=give_up", wrong="", hint="error_handler"),
+        Mistake(right="== 429", wrong="in (429, 503)", hint="nothing else"),
+        Mistake(right="error, NodeTimeoutError", wrong="error, Exception", hint="nothing else"),
+        Mistake(
+            right=".compile()", wrong='.add_edge("ask", "END").compile()', hint="the constant END"
+        ),
     ],
     "20.start_or_resume": [
-        (".created_at is not None", ".next", "finished thread"),
-        ("None if has_started else inputs", "inputs", "passing None"),
+        Mistake(right=".created_at is not None", wrong=".next", hint="finished thread"),
+        Mistake(right="None if has_started else inputs", wrong="inputs", hint="passing None"),
     ],
     "20.idempotent": [
-        ("item != first_item", "False", "compare it"),
-        ("    def once", "    book = {}\n\n    def once", "everything in `book`"),
-        ("if key not in book", "if not book.get(key, (0, 0))[1]", "may be None"),
+        Mistake(right="item != first_item", wrong="False", hint="compare it"),
+        Mistake(
+            right="    def once", wrong="    book = {}\n\n    def once", hint="everything in `book`"
+        ),
+        Mistake(
+            right="if key not in book", wrong="if not book.get(key, (0, 0))[1]", hint="may be None"
+        ),
     ],
 }
 

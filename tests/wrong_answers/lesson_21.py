@@ -1,17 +1,23 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "21.in_order": [
-        ("iter(ran)", "ran", "order matters"),
-        ("all(name in remaining for name in required)", "required == ran", "in between"),
+        Mistake(right="iter(ran)", wrong="ran", hint="order matters"),
+        Mistake(
+            right="all(name in remaining for name in required)",
+            wrong="required == ran",
+            hint="in between",
+        ),
     ],
     "21.wilson": [
-        ("scale = 1 + z**2 / n", "scale = 1", "Divide all"),
-        ("p + z**2 / (2 * n)", "p * (1 + z**2 / n)", "not centred"),
+        Mistake(right="scale = 1 + z**2 / n", wrong="scale = 1", hint="Divide all"),
+        Mistake(right="p + z**2 / (2 * n)", wrong="p * (1 + z**2 / n)", hint="not centred"),
     ],
     "21.test_route": [
-        ('asks_for("count", "order")', 'asks_for("order")', "comes second"),
-        ('asks_for("order"), asks_for()', "asks_for()", "earlier message"),
-        ("== END", '== "END"', "the constant END"),
-        ('== "tools"', '== "approve"', "the rule does not"),
+        Mistake(right='asks_for("count", "order")', wrong='asks_for("order")', hint="comes second"),
+        Mistake(right='asks_for("order"), asks_for()', wrong="asks_for()", hint="earlier message"),
+        Mistake(right="== END", wrong='== "END"', hint="the constant END"),
+        Mistake(right='== "tools"', wrong='== "approve"', hint="the rule does not"),
     ],
 }
 

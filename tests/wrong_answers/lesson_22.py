@@ -1,42 +1,40 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "22.waiting_bills": [
-        (
-            "if state.interrupts:\n            waiting[thread_id] = state.interrupts[0].value",
-            'if state.next:\n            waiting[thread_id] = state.values["doubts"]',
-            "crashed thread",
+        Mistake(
+            right="if state.interrupts:\n"
+            "            waiting[thread_id] = state.interrupts[0].value",
+            wrong='if state.next:\n            waiting[thread_id] = state.values["doubts"]',
+            hint="crashed thread",
         ),
-        (
-            "if state.interrupts:\n            waiting[thread_id] = state.interrupts[0].value",
-            'if doubts := state.values.get("doubts"):\n            waiting[thread_id] = doubts',
-            "no longer waiting",
+        Mistake(
+            right="if state.interrupts:\n"
+            "            waiting[thread_id] = state.interrupts[0].value",
+            wrong='if doubts := state.values.get("doubts"):\n'
+            "            waiting[thread_id] = doubts",
+            hint="no longer waiting",
         ),
-        ("[0].value", "[0]", "`value`"),
+        Mistake(right="[0].value", wrong="[0]", hint="`value`"),
     ],
     "22.find_amounts": [
-        ("reversed(runs)", "runs", "items add up too"),
-        ("Decimal(net) + Decimal(tax) == Decimal(total)", "True", "first miss"),
-    ],
-    "22.build_accounts": [
-        (" if duplicates else []", "", "do not interrupt"),
-        (".casefold()", "", "capitals"),
-        (" if values else {}", "", "no values"),
-        ("interrupt(duplicates)", "interrupt(duplicates[:1])", "all the groups"),
-        (
-            "left_out = interrupt(duplicates)",
-            'left_out = [*map(read, state["files"])] and interrupt(duplicates)',
-            "run twice",
+        Mistake(right="reversed(runs)", wrong="runs", hint="items add up too"),
+        Mistake(
+            right="Decimal(net) + Decimal(tax) == Decimal(total)", wrong="True", hint="first miss"
         ),
     ],
-    # Retired.
-    "22.duplicates": [
-        (".casefold()", "", "capitals"),
-        ('values["date"], ', "", "another day"),
-        ("if values:", "if True:", "unread files"),
-    ],
-    "22.too_late": [
-        ("    return any(", '    return "Pay by" in text and any(', "earlier date"),
-        ("day < datetime", "day <= datetime", "No date on this bill"),
-        (', "%d %b %Y"', "", "its form"),
+    "22.build_accounts": [
+        Mistake(right=" if duplicates else []", wrong="", hint="do not interrupt"),
+        Mistake(right=".casefold()", wrong="", hint="capitals"),
+        Mistake(right=" if values else {}", wrong="", hint="no values"),
+        Mistake(
+            right="interrupt(duplicates)", wrong="interrupt(duplicates[:1])", hint="all the groups"
+        ),
+        Mistake(
+            right="left_out = interrupt(duplicates)",
+            wrong='left_out = [*map(read, state["files"])] and interrupt(duplicates)',
+            hint="run twice",
+        ),
     ],
 }
 

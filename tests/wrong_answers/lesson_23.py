@@ -1,20 +1,28 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "23.use_up": [
-        ('dict(runtime.state["stock"])', 'runtime.state["stock"]', "a new dict"),
-        ("stock.get(item)", "item in stock", "below 0"),
+        Mistake(
+            right='dict(runtime.state["stock"])', wrong='runtime.state["stock"]', hint="a new dict"
+        ),
+        Mistake(right="stock.get(item)", wrong="item in stock", hint="below 0"),
     ],
     "23.shorten": [
-        ("results[:-1]", "results", "newest result stays whole"),
-        (
-            'm.model_copy(update={"content": m.text[:20]})',
-            'setattr(m, "content", m.text[:20]) or m',
-            "Change a copy",
+        Mistake(right="results[:-1]", wrong="results", hint="newest result stays whole"),
+        Mistake(
+            right='m.model_copy(update={"content": m.text[:20]})',
+            wrong='setattr(m, "content", m.text[:20]) or m',
+            hint="Change a copy",
         ),
     ],
     "23.build_personal": [
-        (", tools=offered", "", "override the tools"),
-        (' and last.status == "error"', "", "only if the last message"),
-        ('last.status == "error"', '"error" in last.text.lower()', "only if the last message"),
+        Mistake(right=", tools=offered", wrong="", hint="override the tools"),
+        Mistake(right=' and last.status == "error"', wrong="", hint="only if the last message"),
+        Mistake(
+            right='last.status == "error"',
+            wrong='"error" in last.text.lower()',
+            hint="only if the last message",
+        ),
     ],
 }
 

@@ -1,19 +1,25 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "24.private_query": [
-        (
-            'table not in runtime.context["hidden"]',
-            'not any(t in sql for t in runtime.context["hidden"])',
-            "a view",
+        Mistake(
+            right='table not in runtime.context["hidden"]',
+            wrong='not any(t in sql for t in runtime.context["hidden"])',
+            hint="a view",
         ),
-        ("action in READING and ", "", "actions that read"),
+        Mistake(right="action in READING and ", wrong="", hint="actions that read"),
     ],
     "24.no_repeats": [
-        ("failed.clear()", "pass", "new turn"),
-        ('message.text.startswith("Error")', '"Error" in message.text', "starts Error"),
+        Mistake(right="failed.clear()", wrong="pass", hint="new turn"),
+        Mistake(
+            right='message.text.startswith("Error")',
+            wrong='"Error" in message.text',
+            hint="starts Error",
+        ),
     ],
     "24.build_preview": [
-        ("keep=False", "keep=True", "Roll the trial back"),
-        ('answer == "yes"', 'answer != "no"', 'Only "yes"'),
+        Mistake(right="keep=False", wrong="keep=True", hint="Roll the trial back"),
+        Mistake(right='answer == "yes"', wrong='answer != "no"', hint='Only "yes"'),
     ],
 }
 

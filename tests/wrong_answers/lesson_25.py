@@ -1,15 +1,25 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "25.as_tool": [
-        ("sources |= ", "sources = ", "Merge"),
-        (" or {}", "", "may be None"),
+        Mistake(right="sources |= ", wrong="sources = ", hint="Merge"),
+        Mistake(right=" or {}", wrong="", hint="may be None"),
     ],
     "25.build_reviser": [
-        ("min(tried, key=lambda pair: pair[1])[0]", "draft", "fewest faults"),
-        ("revise_step(draft, faults).result()", "revise(draft, faults)", "both functions tasks"),
+        Mistake(
+            right="min(tried, key=lambda pair: pair[1])[0]", wrong="draft", hint="fewest faults"
+        ),
+        Mistake(
+            right="revise_step(draft, faults).result()",
+            wrong="revise(draft, faults)",
+            hint="both functions tasks",
+        ),
     ],
     "25.build_explorer": [
-        ('list(dict.fromkeys(state["questions"]))', 'state["questions"]', "once"),
-        ("[:limit]", "", "whole run"),
+        Mistake(
+            right='list(dict.fromkeys(state["questions"]))', wrong='state["questions"]', hint="once"
+        ),
+        Mistake(right="[:limit]", wrong="", hint="whole run"),
     ],
 }
 

@@ -1,19 +1,25 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "26.tokens_by_node": [
-        ("totals.get(node, 0) + ", "", "Add up all"),
-        ('about.get("llm.token_count.prompt", 0)', 'about["llm.token_count.prompt"]', "no counts"),
+        Mistake(right="totals.get(node, 0) + ", wrong="", hint="Add up all"),
+        Mistake(
+            right='about.get("llm.token_count.prompt", 0)',
+            wrong='about["llm.token_count.prompt"]',
+            hint="no counts",
+        ),
     ],
     "26.origins": [
-        (
-            "span.parent.span_id for span in failed",
-            "span.parent.span_id for span in spans",
-            "that failed",
+        Mistake(
+            right="span.parent.span_id for span in failed",
+            wrong="span.parent.span_id for span in spans",
+            hint="that failed",
         ),
-        ("s.start_time", "s.name", "start_time"),
+        Mistake(right="s.start_time", wrong="s.name", hint="start_time"),
     ],
     "26.build_checkout": [
-        ("find_step.invoke(word)", "find(word)", "Wrap each function"),
-        (" if name)", ")", "gave None"),
+        Mistake(right="find_step.invoke(word)", wrong="find(word)", hint="Wrap each function"),
+        Mistake(right=" if name)", wrong=")", hint="gave None"),
     ],
 }
 

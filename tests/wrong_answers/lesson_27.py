@@ -1,15 +1,29 @@
+from .mistake import Mistake
+
 WRONG_ANSWERS = {
     "27.own_namespace": [
-        ("not namespace or ", "namespace and ", "empty namespace"),
-        ("namespace[0] != ctx.user.identity", "ctx.user.identity not in namespace", "first part"),
+        Mistake(right="not namespace or ", wrong="namespace and ", hint="empty namespace"),
+        Mistake(
+            right="namespace[0] != ctx.user.identity",
+            wrong="ctx.user.identity not in namespace",
+            hint="first part",
+        ),
     ],
     "27.handle_event": [
-        (" and not state.interrupts", "", "has interrupts"),
-        ("graph.invoke(None, thread)", "graph.invoke(data, thread)", "Resume with None"),
+        Mistake(right=" and not state.interrupts", wrong="", hint="has interrupts"),
+        Mistake(
+            right="graph.invoke(None, thread)",
+            wrong="graph.invoke(data, thread)",
+            hint="Resume with None",
+        ),
     ],
     "27.build_version_2": [
-        ('.add_node("ask", confirm)', "", "node called `ask`"),
-        ("    product: str  # Only in threads from version 1.\n", "", "the key `product`"),
+        Mistake(right='.add_node("ask", confirm)', wrong="", hint="node called `ask`"),
+        Mistake(
+            right="    product: str  # Only in threads from version 1.\n",
+            wrong="",
+            hint="the key `product`",
+        ),
     ],
 }
 
