@@ -17,7 +17,7 @@ def new(folder: Path) -> None:
     apps, target = files.original_folder() / "apps", folder.expanduser().resolve()
     places = {
         apps / "starter": target,
-        apps / "chat_page": target / "agent/static",
+        apps / "chat_page": target / "service/static",
         Path(agent_replay.__file__).parent: target / "agent_replay",
     }
     if target.exists() and (not target.is_dir() or any(target.iterdir())):

@@ -5,6 +5,7 @@ RUN pip install --no-cache-dir -c requirements.txt uv \
  && uv pip install --system --no-cache --compile-bytecode -c requirements.txt -r pyproject.toml \
  && useradd agent && install -d -o agent data
 COPY agent agent
+COPY service service
 COPY agent_replay agent_replay
 COPY tests/tapes tests/tapes
 USER agent

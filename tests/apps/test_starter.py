@@ -35,7 +35,7 @@ def test_its_own_checks_pass(project, command):
 def test_its_promises_hold_on_postgresql(project):
     with postgres.running() as database:
         os.environ["TEST_DATABASE_URL"] = database.url
-        run(project, "pytest", "-q", "tests/test_service.py")
+        run(project, "pytest", "-q", "service/tests/test_service.py")
 
 
 def test_studios_server_runs_it(project):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from langchain.tools import BaseTool, ToolRuntime, tool
 from pydantic import Field
 
-from agent.memory import Context, folder
+from service import Context, action_key, folder
 
 Product = Literal["green tea", "coffee", "honey"]
 PRICES: dict[Product, int] = {"green tea": 6, "coffee": 9, "honey": 7}
@@ -35,13 +35,6 @@ async def place_order(
     order = {"product": product, "quantity": quantity}
     await runtime.store.aput(folder("orders", runtime.context.user), action_key(runtime), order)
     return f"Ordered {quantity} x {product} for {quantity * PRICES[product]} euros."
-
-
-def action_key(runtime: ToolRuntime[Context]) -> str:
-    """The same on every attempt at one call. After a crash a tool runs again, so whatever it
-    calls must know the key and act once: a unique column, or an Idempotency-Key header."""
-    thread = runtime.config["configurable"]["thread_id"]
-    return f"{thread}:{len(runtime.state['messages'])}:{runtime.tool_call_id}"
 
 
 READING: list[BaseTool] = [price_of, list_orders]

@@ -1,6 +1,6 @@
 """The agent on a real model's recorded replies. After changing a prompt or a tool: make record."""
 
-from service import Customer
+from service.testing import Customer
 
 
 def test_the_first_conversation(customer):
@@ -11,9 +11,9 @@ def test_the_first_conversation(customer):
         assert "6" in customer.answer()
         customer.say("Order 2 packs of it.")
         order = {"name": "place_order", "args": {"product": "green tea", "quantity": 2}}
-        assert customer.read()["approval"]["actions"] == [order] and customer.orders() == []
+        assert customer.read()["approval"]["actions"] == [order] and not customer.stored("orders")
         customer.decide(decision)
-    assert customer.orders() == [2]
+    assert customer.stored("orders") == [order["args"]]
 
 
 CASES = {  # A request, and the first tool that it should lead to.

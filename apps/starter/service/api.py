@@ -1,7 +1,7 @@
 """The HTTP routes. Each reaches data only through the user whose token it was sent."""
 
 from collections.abc import AsyncIterable, AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Annotated, Any
 from uuid import UUID
@@ -17,11 +17,11 @@ from langchain.chat_models import BaseChatModel
 from markdown_it import MarkdownIt
 from pydantic import Field
 
-from agent import accounts, graph, memory, runs, storage, turns
-from agent.model import open_model
-from agent.runs import Run
-from agent.settings import Settings
-from agent.threads import Threads
+from service import accounts, graph, memory, runs, storage, turns
+from service.runs import Run
+from service.seam import Agent, folder, load_agent
+from service.settings import Settings
+from service.threads import Threads
 
 # No HTML and no pictures: the address of a picture could carry a user's data to anyone.
 markdown = MarkdownIt("js-default", {"breaks": True}).disable("image")
@@ -46,7 +46,7 @@ Mine = Annotated[Threads, Depends(sign_in)]
 
 
 async def new_run(thread: UUID, mine: Mine, request: Request) -> Run:
-    return Run(request.app.state.agent, request.app.state.settings, mine, thread)
+    return Run(request.app.state.graph, request.app.state.settings, mine, thread)
 
 
 NewRun = Annotated[Run, Depends(new_run)]
@@ -57,8 +57,8 @@ async def on_message(run: NewRun, message: turns.Message) -> Run:
     return await run.start(message.input_for)
 
 
-async def on_approval(run: NewRun, approval: turns.Approval) -> Run:
-    return await run.start(approval.input_for)
+async def on_approval(run: NewRun, approval: turns.Approval, request: Request) -> Run:
+    return await run.start(lambda state: approval.input_for(state, request.app.state.parts.acting))
 
 
 async def on_resume(run: NewRun) -> Run:
@@ -118,12 +118,18 @@ async def list_memories(mine: Mine) -> dict[str, str]:
 async def delete_memory(key: str, mine: Mine) -> None:
     if key not in await memory.facts(mine.storage.store, mine.user):
         raise HTTPException(404, "There is no such memory.")
-    await mine.storage.store.adelete(memory.folder("facts", mine.user), key)
+    await mine.storage.store.adelete(folder("facts", mine.user), key)
 
 
 @router.post("/markdown", dependencies=[Depends(sign_in)])
 def render(texts: list[Annotated[str, Field(max_length=200_000)]]) -> list[str]:
     return [markdown.render(text) for text in texts]
+
+
+@router.get("/about")
+async def about(request: Request) -> dict[str, Any]:
+    agent, demo = request.app.state.agent, request.app.state.settings.model == "replay"
+    return {"title": agent.title, "demo": demo, "suggestions": agent.demo_questions if demo else []}
 
 
 @router.get("/health")
@@ -138,22 +144,29 @@ async def refuse(request: Request, error: Any) -> JSONResponse:
     return JSONResponse({"detail": f"{problem['loc'][-1]!r}: {problem['msg']}."}, 422)
 
 
-def create_app(settings: Settings | None = None, model: BaseChatModel | None = None) -> FastAPI:
-    chosen = settings or Settings()
+def create_app(
+    settings: Settings | None = None, model: BaseChatModel | None = None, agent: Agent | None = None
+) -> FastAPI:
+    chosen, served = settings or Settings(), agent or load_agent()
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        with nullcontext(model) if model else open_model(chosen.model, **chosen.options) as chat:
-            async with storage.connect(chosen.database_url) as kept:
-                agent = graph.build(
-                    chat, chosen.max_steps, checkpointer=kept.saver, store=kept.store
-                )
-                app.state.agent, app.state.storage, app.state.settings = agent, kept, chosen
-                yield
+        async with AsyncExitStack() as stack:
+            chat = model or stack.enter_context(served.open_model(chosen.model, **chosen.options))
+            kept = await stack.enter_async_context(storage.connect(chosen.database_url))
+            parts = await stack.enter_async_context(served.start(chat))
+            app.state.graph = graph.build(
+                chat, parts, chosen, checkpointer=kept.saver, store=kept.store
+            )
+            app.state.agent, app.state.parts = served, parts
+            app.state.storage, app.state.settings = kept, chosen
+            yield
 
     app = FastAPI(title="Agent", lifespan=lifespan, max_body_size=256 * 1024)
     app.state.limiter = limits.strategies.FixedWindowRateLimiter(limits.storage.MemoryStorage())
     app.add_exception_handler(RequestValidationError, refuse)
     app.include_router(router)
+    if served.routes:
+        app.include_router(served.routes, dependencies=[Depends(sign_in)])
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app

@@ -1,4 +1,4 @@
-"""A scripted model, for testing the service. test_agent.py tests the real one."""
+"""A scripted model, for testing the service."""
 
 import asyncio
 import threading
@@ -14,10 +14,14 @@ prompts = []
 
 def calls_for(said):
     match said.split():
-        case ["order", *quantities]:
-            return [("place_order", {"product": "coffee", "quantity": int(n)}) for n in quantities]
-        case ["orders"] | ["loop"]:
-            return [("list_orders", {})]
+        case ["book", *numbers]:
+            return [("book", {"room": "hall", "seats": int(n)}) for n in numbers]
+        case ["bookings"] | ["loop"]:
+            return [("list_bookings", {})]
+        case ["rules"]:
+            return [("look_up", {})]
+        case ["call", name]:
+            return [(name, {})]
         case ["remember", *words]:
             return [("remember", {"fact": " ".join(words)})]
     return []

@@ -11,7 +11,7 @@ from uuid import UUID, uuid4
 
 from fastapi import HTTPException
 
-from agent.storage import Storage, threads
+from service.storage import Storage, threads
 
 
 @dataclass

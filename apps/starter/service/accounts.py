@@ -2,8 +2,8 @@
 
 import secrets
 
-from agent.memory import digest
-from agent.storage import Storage, tokens
+from service.seam import digest
+from service.storage import Storage, tokens
 
 
 async def issue(storage: Storage, user: str) -> str:

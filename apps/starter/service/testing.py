@@ -1,4 +1,4 @@
-"""The real service in a thread, and a user of it."""
+"""For tests: the real service in a thread, and a user of it."""
 
 import asyncio
 import json
@@ -10,9 +10,9 @@ from uuid import uuid4
 import httpx
 import uvicorn
 
-from agent import accounts, storage
-from agent.api import create_app
-from agent.memory import folder
+from service import accounts, storage
+from service.api import create_app
+from service.seam import folder
 
 
 def until(condition):
@@ -24,8 +24,9 @@ def until(condition):
 
 
 class Service:
-    def __init__(self, settings, model):
-        self.app, listener = create_app(settings, model), socket.create_server(("127.0.0.1", 0))
+    def __init__(self, settings, model=None, agent=None):
+        self.app = create_app(settings, model, agent)
+        listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         self.server = uvicorn.Server(uvicorn.Config(self.app, log_config=None))
         self.thread = threading.Thread(target=self.serve, args=[listener])
@@ -79,9 +80,10 @@ class User:
     def answer(self):
         return self.read()["lines"][-1]["text"]
 
-    def orders(self):
-        search = self.service.storage.store.asearch(folder("orders", self.name))
-        return sorted(order.value["quantity"] for order in self.service.wait_for(search))
+    def stored(self, kind):
+        """The values that tools have put in the store, in `folder(kind, user)`."""
+        search = self.service.storage.store.asearch(folder(kind, self.name), limit=1000)
+        return [item.value for item in self.service.wait_for(search)]
 
 
 class Customer(User):

@@ -11,10 +11,10 @@ from fastapi.sse import ServerSentEvent as Event
 from langchain.messages import AIMessageChunk
 from langgraph.types import Interrupt, StateSnapshot
 
-from agent.graph import ModelFailed
-from agent.memory import Context
-from agent.settings import Settings
-from agent.threads import Threads
+from service.graph import ModelFailed
+from service.seam import Context
+from service.settings import Settings
+from service.threads import Threads
 
 log = logging.getLogger("uvicorn.error")
 running: set[asyncio.Task] = set()  # The event loop keeps only weak references.

@@ -1,28 +1,11 @@
 """What is kept about each user, in the store, across all their conversations."""
 
-import hashlib
-from dataclasses import dataclass
-
 from langchain.tools import ToolRuntime, tool
 from langgraph.store.base import BaseStore
 
+from service.seam import Context, digest, folder
+
 MAX_FACTS, MAX_FACT_LENGTH = 100, 300
-
-
-@dataclass
-class Context:
-    """Who is asking. The service sets it from the token, so the model can never choose it."""
-
-    user: str
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
-
-
-def folder(kind: str, user: str) -> tuple[str, str]:
-    # A store searches by prefix, and no digest is the beginning of another, as "al" is of "alice".
-    return kind, digest(user)
 
 
 async def facts(store: BaseStore, user: str) -> dict[str, str]:

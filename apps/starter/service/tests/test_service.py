@@ -8,10 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
-import scripted
-from service import User, events, until
 
-from agent import accounts, graph, tools
+from service import accounts, memory
+from service.testing import User, events, until
+from service.tests import scripted
+from service.tests.small_agent import book, bookings
 
 APPROVE = {"type": "approve"}
 
@@ -21,53 +22,53 @@ def texts(user):
 
 
 def test_tokens_calls_and_results_are_streamed_and_kept(user):
-    names = [name for name, _ in user.say("orders")]
+    names = [name for name, _ in user.say("bookings")]
     assert names == ["line", "line", "token", "token", "line", "done"]
-    assert user.calls() == [("list_orders", {})]
-    assert user.answer() == "I heard: There are no orders."
+    assert user.calls() == [("list_bookings", {})]
+    assert user.answer() == "I heard: There are no bookings."
 
 
 def test_each_action_is_approved_edited_or_rejected(user):
-    assert [name for name, _ in user.say("order 1 2 3")] == ["line", "approval", "done"]
-    assert user.orders() == []
-    edit = {"type": "edit", "args": {"product": "honey", "quantity": 20}}
+    assert [name for name, _ in user.say("book 1 2 3")] == ["line", "approval", "done"]
+    assert bookings(user) == []
+    edit = {"type": "edit", "args": {"room": "attic", "seats": 20}}
     user.decide(APPROVE, edit, {"type": "reject"})
-    user.say("order 1")
+    user.say("book 1")
     user.decide(APPROVE)
-    assert user.orders() == [1, 1, 20]
+    assert bookings(user) == [1, 1, 20]
 
 
 @pytest.mark.parametrize(
     "decisions",
-    [[], [APPROVE, APPROVE], [{"type": "edit", "args": {"product": "coffee", "quantity": -1}}]],
+    [[], [APPROVE, APPROVE], [{"type": "edit", "args": {"room": "hall", "seats": -1}}]],
 )
 def test_a_bad_decision_leaves_the_action_waiting(user, decisions):
-    user.say("order 2")
+    user.say("book 2")
     waiting = user.read()["approval"]
     assert user.post("approval", id=waiting["id"], decisions=decisions).status_code == 422
     user.decide(APPROVE)
-    assert user.orders() == [2]
+    assert bookings(user) == [2]
 
 
 def test_a_double_click_acts_once_and_never_approves_the_next_request(start):
     user, other_worker = User(start()), start()
-    user.say("order 2")
+    user.say("book 2")
     body = {"id": user.read()["approval"]["id"], "decisions": [APPROVE]}
     urls = [f"{url}{user.path}/approval" for url in (user.service.url, other_worker.url)] * 2
     with ThreadPoolExecutor(4) as pool:
         statuses = pool.map(lambda url: user.http.post(url, json=body).status_code, urls)
     assert sorted(statuses) == [200, 409, 409, 409]
-    user.say("order 5")
-    assert user.post("approval", **body).status_code == 409 and user.orders() == [2]
+    user.say("book 5")
+    assert user.post("approval", **body).status_code == 409 and bookings(user) == [2]
 
 
 def test_an_action_happens_once_across_kill_9(user, database_url):
-    user.say("order 2")
+    user.say("book 2")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     settings = {"AGENT_DATABASE_URL": database_url, "AGENT_LEASE_SECONDS": "1", "PYTHONPATH": "."}
     worker = subprocess.Popen(
-        [sys.executable, "tests/doomed.py", str(port)], env=os.environ | settings
+        [sys.executable, "service/tests/doomed.py", str(port)], env=os.environ | settings
     )
     body = {"id": user.read()["approval"]["id"], "decisions": [APPROVE]}
     patient = httpx.Client(transport=httpx.HTTPTransport(retries=8), headers=user.http.headers)
@@ -77,19 +78,19 @@ def test_an_action_happens_once_across_kill_9(user, database_url):
     finally:
         worker.kill()
     until(lambda: user.read()["unfinished"])
-    assert user.orders() == [2]
+    assert bookings(user) == [2]
     assert user.post("approval", **body).status_code == 409
     assert user.post("messages", text="Hello").status_code == 409
     assert events(user.post("resume"))[-1][0] == "done"
-    assert user.orders() == [2] and "Ordered 2" in user.answer()
+    assert bookings(user) == [2] and "Booked 2" in user.answer()
 
 
 def test_a_message_while_an_approval_waits_is_refused_and_harms_nothing(user):
-    user.say("order 2")
+    user.say("book 2")
     assert user.post("messages", text="Hello").status_code == 409
     assert user.post("resume").status_code == 409
     user.decide(APPROVE)
-    assert user.orders() == [2] and "Hello" not in texts(user)
+    assert bookings(user) == [2] and "Hello" not in texts(user)
 
 
 def test_of_two_messages_at_once_the_second_is_refused_even_after_a_leases_length(start):
@@ -124,24 +125,24 @@ def test_a_reply_that_fails_is_cut_off_or_is_late_is_an_error_and_is_not_kept(st
 
 
 def test_a_tool_that_raises_is_logged_and_blocks_nothing(user, monkeypatch, caplog):
-    monkeypatch.setattr(tools, "PRICES", {})
-    user.say("order 2")
+    monkeypatch.setattr(book, "coroutine", lambda **arguments: {}["missing"])
+    user.say("book 2")
     user.decide(APPROVE)
     assert "The tool failed" in user.answer() and "KeyError" in caplog.text
     assert user.say("Hello")[-1][0] == "done"
 
 
 def test_a_bug_of_our_own_is_logged_and_not_blamed_on_the_model(user, monkeypatch, caplog):
-    monkeypatch.setattr(graph, "PROMPT", None)
+    monkeypatch.setattr(memory, "facts", None)
     assert "service failed" in user.say("Hello")[-1][1]["detail"] and "TypeError" in caplog.text
 
 
 def test_no_user_can_reach_anothers_conversations_or_memories(user):
     user.say("remember the code is 4711")
-    user.say("order 2")
+    user.say("book 2")
     waiting, (key,) = user.read()["approval"], user.http.get("/memories").json()
     stranger = User(user.service, user.name[:5])
-    stranger.say("orders")
+    stranger.say("bookings")
     assert "4711" not in str(scripted.prompts[-1])
     assert len(stranger.http.get("/threads").json()) == 1
     assert stranger.http.get("/memories").json() == {}

@@ -1,0 +1,77 @@
+"""`python -m agent`: serve the agent, and look after its users' tokens."""
+
+import asyncio
+import sys
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any
+
+import typer
+import uvicorn
+from dotenv import load_dotenv
+from pydantic import ValidationError
+
+from service import accounts, storage
+from service.seam import load_agent
+from service.settings import Settings
+
+cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+def for_user(action: Callable[[storage.Storage, str], Awaitable[Any]], user: str) -> Any:
+    async def run() -> Any:
+        async with storage.connect(Settings().database_url) as kept:
+            return await action(kept, user)
+
+    try:
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # As psycopg needs.
+            return runner.run(run())
+    except Exception as error:  # Its message may quote the password.
+        sys.exit(f"The database cannot be used ({type(error).__name__}). Check AGENT_DATABASE_URL.")
+
+
+@cli.command()
+def serve(
+    host: str = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8000,
+    workers: Annotated[int, typer.Option(min=1)] = 1,
+    link_for: Annotated[str, typer.Option(help="Print a link that signs this user in.")] = "",
+) -> None:
+    """Serve the API and the chat page."""
+    for_user(accounts.owner_of, "")  # A bad setting is reported here, and not by every worker.
+    agent = load_agent()
+    try:
+        with agent.open_model(Settings().model, **Settings().options):
+            pass
+    except Exception as error:
+        sys.exit(
+            f"AGENT_MODEL cannot be used ({type(error).__name__}). Check its name, key and options."
+        )
+    if link_for:
+        print(f"Open http://{host}:{port}/#key={for_user(accounts.issue, link_for)}", flush=True)
+    options: dict[str, Any] = {"factory": True, "loop": "asyncio:SelectorEventLoop"}
+    uvicorn.run("service.api:create_app", host=host, port=port, workers=workers, **options)
+
+
+@cli.command()
+def token(user: str) -> None:
+    """Print a new token for a user, who need not exist yet."""
+    if not user.strip():
+        raise typer.BadParameter("Give the user's name.")
+    print(for_user(accounts.issue, user.strip()))
+
+
+@cli.command()
+def revoke(user: str) -> None:
+    """End all of a user's tokens. Their conversations stay."""
+    print(f"Revoked {for_user(accounts.revoke, user.strip())} token(s).")
+
+
+def main() -> None:
+    load_dotenv(".env", encoding="utf-8-sig")
+    try:
+        Settings()
+    except ValidationError as error:
+        sys.exit(
+            "\n".join(f"AGENT_{e['loc'][0]}".upper() + f": {e['msg']}" for e in error.errors())
+        )
+    cli()

@@ -1,0 +1,65 @@
+"""All that an agent gives the service, and all that the service gives an agent's tools."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager, AbstractContextManager
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any
+
+from fastapi import APIRouter
+from langchain.agents.middleware import AgentMiddleware
+from langchain.chat_models import BaseChatModel
+from langchain.tools import BaseTool, ToolRuntime
+
+
+@dataclass
+class Parts:
+    """What the service passes to `create_agent`, along with its own middleware and storage."""
+
+    prompt: str
+    reading: Sequence[BaseTool] = ()  # Tools that run at once.
+    acting: Sequence[BaseTool] = ()  # Tools that wait for the user's approval.
+    middleware: Sequence[AgentMiddleware[Any, Any]] = ()
+    options: dict[str, Any] = field(default_factory=dict)  # More arguments for `create_agent`.
+
+
+@dataclass
+class Agent:
+    title: str  # Of the chat page.
+    # Given the model, it yields the parts. Each worker enters it at start-up, and leaves it at
+    # shut-down, so it can hold an HTTP client or an MCP server open.
+    start: Callable[[BaseChatModel], AbstractAsyncContextManager[Parts]]
+    # Given AGENT_MODEL, and AGENT_OPTIONS as keyword arguments, it yields the model.
+    open_model: Callable[..., AbstractContextManager[BaseChatModel]]
+    demo_questions: Sequence[str] = ()  # The page offers them while no model is chosen.
+    routes: APIRouter | None = None  # More routes, which only a signed-in user can reach.
+
+
+def load_agent() -> Agent:
+    """The one place where the service reaches into `agent/`."""
+    return import_module("agent.graph").AGENT
+
+
+@dataclass
+class Context:
+    """Who is asking. The service sets it from the token, so the model can never choose it."""
+
+    user: str
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def folder(kind: str, user: str) -> tuple[str, str]:
+    """The namespace in the store for one user's things of one kind."""
+    # A store searches by prefix, and no digest is the beginning of another, as "al" is of "alice".
+    return kind, digest(user)
+
+
+def action_key(runtime: ToolRuntime[Context]) -> str:
+    """The same on every attempt at one call. After a crash a tool runs again, so whatever it
+    calls must know the key and act once: a unique column, or an Idempotency-Key header."""
+    thread = runtime.config["configurable"]["thread_id"]
+    return f"{thread}:{len(runtime.state['messages'])}:{runtime.tool_call_id}"
