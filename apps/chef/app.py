@@ -39,6 +39,7 @@ async def lifespan(app: FastAPI) -> AsyncIterator[None]:
     builder = graph.build(course.chat_model(temperature=0, max_retries=0))
     # No checkpointer here: a turn in progress is saved nowhere, so a failure leaves no trace.
     app.state.chef = builder.compile()
+    app.state.is_recorded = course.provider == "recorded"
     app.state.timeout = float(os.environ.get("CHEF_TIMEOUT") or 60)
     async with database.connect(database.url()) as saver:
         app.state.sessions = Sessions(builder, saver)
@@ -50,9 +51,8 @@ private = APIRouter(dependencies=[Depends(access.admit)])
 
 
 async def begin(sent: ChatInput) -> Turn:
-    earlier = await app.state.sessions.read(sent.session_id, REMEMBERED_TURNS)
     line = Chat(session_id=sent.session_id, sender="me", content=sent.message)
-    return {"earlier": earlier, "line": line}
+    return await app.state.sessions.begin(line, REMEMBERED_TURNS)
 
 
 def deadline() -> float:
@@ -65,7 +65,7 @@ async def chat(sent: ChatInput) -> Chats:
     async with reported(deadline()):
         turn = await app.state.chef.ainvoke(await begin(sent))
     async with reported():
-        await app.state.sessions.add(turn["chats"])
+        await app.state.sessions.add(turn)
     return Chats(chats=turn["chats"])
 
 
@@ -85,7 +85,7 @@ async def events(sent: ChatInput) -> Events:
             elif text := part["data"][0].text:
                 yield ServerSentEvent(event="token", data={"content": text})
     async with reported():
-        await app.state.sessions.add(turn["chats"])
+        await app.state.sessions.add(turn)
     yield ServerSentEvent(event="done", data={"chats": turn["chats"]})
 
 
@@ -131,7 +131,7 @@ async def forget(session_id: Name) -> None:
 async def health() -> dict[str, str]:
     """Whether the service can read its database. The model is not asked, as that may cost money."""
     async with reported():
-        await app.state.sessions.read("health", turns=1)
+        await app.state.sessions.read("")  # No session has this id.
     return {"status": "ok"}
 
 

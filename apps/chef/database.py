@@ -1,10 +1,11 @@
-"""Opening the checkpointer that CHEF_DATABASE_URL names."""
+"""Opening the checkpointer that CHEF_DATABASE_URL names, and erasing a thread from it."""
 
 import asyncio
 import os
 import sqlite3
+import time
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -33,11 +34,38 @@ def connect(url: str) -> AbstractAsyncContextManager[BaseCheckpointSaver]:
     raise CourseError("CHEF_DATABASE_URL must be sqlite:///path or postgresql://host/database.")
 
 
+async def erase(saver: BaseCheckpointSaver, thread: str) -> None:
+    """Delete a thread. With SQLite, its text is then in none of the database's files."""
+    await saver.adelete_thread(thread)
+    if not isinstance(saver, AsyncSqliteSaver):
+        return
+    # The write-ahead log keeps old pages until it is emptied, which one worker can do at a time.
+    give_up = time.monotonic() + 5
+    while time.monotonic() < give_up:
+        async with saver.lock:
+            [(busy, _, _)] = await saver.conn.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+        if not busy:
+            return
+        await asyncio.sleep(0.05)
+    raise sqlite3.OperationalError("another reader keeps the write-ahead log from being emptied")
+
+
+def _make_private(path: Path) -> None:
+    if not path.exists():
+        path.touch(0o600)  # SQLite gives its other two files the same permissions.
+    for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
+        with suppress(FileNotFoundError, PermissionError):  # It is gone, or another user owns it.
+            if file.is_file():
+                file.chmod(file.stat().st_mode & 0o700)
+
+
 @asynccontextmanager
 async def _sqlite(path: Path) -> AsyncIterator[BaseCheckpointSaver]:
     path.parent.mkdir(parents=True, exist_ok=True)
+    _make_private(path)
     # Without autocommit, a write that times out leaves a transaction open for ever.
     async with aiosqlite.connect(path, isolation_level=None) as connection:
+        await connection.executescript("PRAGMA secure_delete = ON")
         saver = AsyncSqliteSaver(connection)
         async with AsyncFileLock(f"{path}.lock"):  # Workers that start together take turns.
             await saver.setup()
@@ -46,14 +74,9 @@ async def _sqlite(path: Path) -> AsyncIterator[BaseCheckpointSaver]:
 
 @asynccontextmanager
 async def _postgres(url: str) -> AsyncIterator[BaseCheckpointSaver]:
-    async with AsyncPostgresSaver.from_conn_string(url) as first:
-        # Workers that start together take turns. They poll, because setup builds its indexes
-        # concurrently, which would wait for ever for a query that waits for this lock.
-        connection: Any = first.conn
-        claim = "SELECT pg_try_advisory_lock(hashtext('chef setup')) AS mine"
-        while not (await (await connection.execute(claim)).fetchone())["mine"]:
-            await asyncio.sleep(0.1)
-        await first.setup()
+    # Behind PgBouncer, each transaction may get another connection. So nothing may outlive one:
+    # no prepared statement, and no lock.
+    options: dict[str, Any] = {"autocommit": True, "prepare_threshold": None}
     # The saver makes one query at a time. The pool is here to replace a lost connection.
     pool: Any = AsyncConnectionPool(
         url,
@@ -61,7 +84,24 @@ async def _postgres(url: str) -> AsyncIterator[BaseCheckpointSaver]:
         timeout=5,
         open=False,
         check=AsyncConnectionPool.check_connection,
-        kwargs={"autocommit": True},
+        kwargs=options,
     )
+    guard = await psycopg.AsyncConnection.connect(url, **options)
     async with pool:
-        yield AsyncPostgresSaver(pool)
+        saver = AsyncPostgresSaver(pool)
+        async with guard:
+            await _set_up_alone(saver, guard)
+        yield saver
+
+
+async def _set_up_alone(saver: AsyncPostgresSaver, guard: psycopg.AsyncConnection) -> None:
+    # Workers that start together take turns. They poll, because setup builds its indexes
+    # concurrently, which would wait for ever for a query that waits for this lock.
+    claim = "SELECT pg_try_advisory_xact_lock(hashtext('chef setup'))"
+    while True:
+        async with guard.transaction():
+            # At a stricter level, setup would wait for this transaction too.
+            await guard.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+            if await (await guard.execute(claim)).fetchone() == (True,):
+                return await saver.setup()
+        await asyncio.sleep(0.1)

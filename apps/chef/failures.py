@@ -2,16 +2,23 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import HTTPException
-from langchain_core.exceptions import ModelConnectionError, ModelRateLimitError, ModelTimeoutError
+from langchain_core.exceptions import (
+    ContextOverflowError,
+    ModelConnectionError,
+    ModelRateLimitError,
+    ModelTimeoutError,
+)
 
 from agent_replay import NO_RECORDING_CODE
 
 from . import database
-from .graph import ModelFailed
+from .graph import BadReply, ModelFailed
+from .sessions import Deleted
 
 log = logging.getLogger("uvicorn.error")
 
@@ -23,11 +30,18 @@ async def reported(deadline: float | None = None) -> AsyncIterator[None]:
         async with asyncio.timeout_at(deadline):
             yield
     except ModelFailed as error:
-        # A provider's own message is never passed on or logged, since it may quote the key.
-        log.warning("The model failed with %s", type(error.__cause__ or error).__name__)
-        raise _explain(error.__cause__) from None
+        cause = error.__cause__
+        log.warning("The model failed with %s: %s", type(cause).__name__, _without_key(str(cause)))
+        raise _explain(cause) from None
+    except BadReply as error:
+        log.warning("%s", error)
+        raise HTTPException(502, str(error)) from None
+    except Deleted:
+        raise HTTPException(
+            409, "The conversation was deleted, so the reply was not kept."
+        ) from None
     except database.ERRORS as error:
-        log.warning("The database failed with %s", type(error).__name__)
+        log.warning("The database failed with %r", error)
         raise HTTPException(503, "The database is not available.") from None
     except TimeoutError as error:
         raise _explain(error) from None
@@ -36,16 +50,24 @@ async def reported(deadline: float | None = None) -> AsyncIterator[None]:
         raise HTTPException(500, "The service failed. Its log says why.") from None
 
 
+def _without_key(text: str) -> str:
+    key = os.environ.get("OPENAI_API_KEY")  # helpers.setup puts every provider's key here.
+    return text.replace(key, "[key]") if key else text
+
+
 def _explain(error: BaseException | None) -> HTTPException:
+    """Our own words for the failure. A provider's are not passed on, as they may quote the key."""
     if isinstance(error, TimeoutError | ModelTimeoutError):
         return HTTPException(504, "The model took longer than CHEF_TIMEOUT allows.")
     if isinstance(error, ModelRateLimitError):
         return HTTPException(503, "The model is rate-limited.", {"Retry-After": "10"})
     if isinstance(error, ModelConnectionError):
         return HTTPException(502, "The model cannot be reached.")
+    if isinstance(error, ContextOverflowError):
+        return HTTPException(502, "That is too long for the model. Send a shorter message.")
     if getattr(error, "code", None) == NO_RECORDING_CODE:
         advice = "Run `make model`, or set COURSE_PROVIDER in .env."
         return HTTPException(502, f"The recordings have no answer to that. {advice}")
     if status := getattr(error, "status_code", None):
         return HTTPException(502, f"The model's server answered {status}.")
-    return HTTPException(502, "The model's reply was empty, was cut off, or broke off.")
+    return HTTPException(502, "The model's reply broke off.")

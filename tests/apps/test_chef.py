@@ -1,14 +1,20 @@
 """The chef service, as two real workers on each database."""
 
+import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 from urllib.parse import quote
 
+import httpx
 import postgres
+import psycopg
 import pytest
 from fastapi.testclient import TestClient
 from kitchen import ROOT, Kitchen
@@ -85,6 +91,36 @@ def test_the_prompt_stays_bounded_and_the_history_whole(chef):
     assert sum(len(m["content"]) for m in chef.model.bodies[-1]["messages"]) < 17_000
 
 
+def test_a_long_conversation_in_korean_fits_and_one_long_line_drops_no_other(chef):
+    chef.say("korean", "저는 땅콩을 못 먹어요.")
+    chef.say("korean", "김치" * 4000)
+    assert chef.model.bodies[-1]["messages"][-1]["content"] == "김치" * 4000
+    chef.say("korean", "무엇을 못 먹나요?")
+    assert chef.model.bodies[-1]["messages"][1]["content"] == "저는 땅콩을 못 먹어요."
+    for _ in range(6):
+        chef.say("korean", "된장" * 300)
+    assert sum(len(m["content"]) for m in chef.model.bodies[-1]["messages"]) < 2500
+
+
+@pytest.mark.parametrize("earlier", [[], ["Before"]])
+def test_a_reply_under_way_neither_brings_a_deleted_session_back_nor_joins_the_next(chef, earlier):
+    for text in earlier:
+        chef.say("deleted", text)
+    chef.model.may_finish.clear()
+    body = {"session_id": "deleted", "message": "Under way"}
+    with chef.client.stream("POST", chef.url + STREAM, json=body) as response:
+        lines = response.iter_lines()
+        assert next(lines) == "event: token"
+        assert chef.client.delete(f"{chef.workers[1].url}/sessions/deleted").status_code == 204
+        chef.say("deleted", "After", worker=1)
+        chef.model.may_finish.set()
+        ending = "\n".join(lines)
+    assert '"status": 409' in ending and "event: done" not in ending
+    assert chef.history("deleted") == turn("After")
+    chef.client.delete(f"{chef.url}/sessions/deleted")
+    assert chef.history("deleted") == []
+
+
 @pytest.mark.parametrize("route", ["/chat-input", STREAM])
 @pytest.mark.parametrize(("theirs", "ours"), [(500, 502), (401, 502), (429, 503)])
 def test_a_failing_model_leaves_no_half_turn(chef, route, theirs, ours):
@@ -94,12 +130,32 @@ def test_a_failing_model_leaves_no_half_turn(chef, route, theirs, ours):
     assert chef.history("failing") == [] and "sk-secret" not in chef.workers[0].log()
 
 
-@pytest.mark.parametrize("ending", [None, "length", "content_filter"])
-def test_a_reply_that_breaks_off_is_an_error_event_and_is_not_kept(chef, ending):
+def test_the_log_has_the_providers_reason_but_not_the_key(chef):
+    chef.model.status = 401
+    chef.model.raw = json.dumps({"error": {"message": "The key sk-secret has expired."}})
+    assert "expired" not in chef.say("failing", "Hello").text
+    assert "The key [key] has expired." in chef.workers[0].log()
+
+
+def test_a_refusal_is_called_a_refusal(chef):
+    refusal = {"role": "assistant", "content": None, "refusal": "I cannot help with that."}
+    choice = {"index": 0, "finish_reason": "stop"}
+    whole = json.dumps({"choices": [choice | {"message": refusal}]})
+    streamed = f"data: {json.dumps({'choices': [choice | {'delta': refusal}]})}\n\n"
+    for route, chef.model.raw in {"/chat-input": whole, STREAM: streamed}.items():
+        response = chef.say("refused", "Hello", route=route)
+        assert response.status_code == 502 and "refused" in response.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "cause"), [(None, "broke off"), ("length", "cut off"), ("content_filter", "filter")]
+)
+def test_an_unfinished_reply_is_an_error_that_names_its_cause_and_is_not_kept(chef, ending, cause):
     chef.model.finish_reason = ending
-    assert chef.say("broken", "Hello").status_code == 502
+    response = chef.say("broken", "Hello")
+    assert response.status_code == 502 and cause in response.json()["detail"]
     text = chef.say("broken", "Hello", route=STREAM).text
-    assert "event: error" in text and "event: done" not in text
+    assert "event: error" in text and cause in text and "event: done" not in text
     assert chef.history("broken") == []
 
 
@@ -112,6 +168,17 @@ def test_a_client_that_hangs_up_leaves_no_half_turn(chef):
     chef.model.may_finish.set()
     chef.say("gone", "Again")
     assert chef.history("gone") in (turn("Again"), turn("Hello") + turn("Again"))
+
+
+def test_a_hang_up_at_any_moment_leaves_whole_turns_and_a_session_that_goes_on(chef):
+    for milliseconds in range(1, 100, 5):
+        with suppress(httpx.TimeoutException):
+            wait = httpx.Timeout(60, read=milliseconds / 1000)
+            chef.say("hasty", "Gone", route=STREAM, timeout=wait)
+        assert chef.say("hasty", "Again").status_code == 200
+    lines = chef.history("hasty")
+    assert lines[1::2] == [f"You said: {line}" for line in lines[::2]]
+    assert lines.count("Again") == 20
 
 
 @pytest.mark.parametrize(
@@ -148,8 +215,42 @@ def test_an_answered_turn_survives_kill_9(chef):
     assert chef.history("crash") == turn("Keep this")
 
 
+def test_the_first_releases_database_opens_turns_private_and_forgets_what_is_deleted(tmp_path):
+    path = tmp_path / "chats.db"
+    shutil.copyfile(Path(__file__).with_name("chef_137256d.sqlite"), path)
+    path.chmod(0o644)
+    with Kitchen(f"sqlite:///{path}", 2) as chef:
+        assert chef.history(1) == turn("How long do I boil an egg?") + turn("And how do I peel it?")
+        for number in range(20):
+            chef.say(1, "My secret sauce. " * (1 + number**2), worker=number)
+            chef.say("세션", "Kept", worker=number)
+        files = [path, Path(f"{path}-wal"), Path(f"{path}-shm")]
+        assert b"secret sauce" in b"".join(file.read_bytes() for file in files)
+        assert chef.client.delete(f"{chef.url}/sessions/1").status_code == 204
+        left = b"".join(file.read_bytes() for file in files)
+        assert b"secret sauce" not in left and b"boil an egg" not in left
+        assert chef.history("세션") == turn("김치는요?") + turn("Kept") * 20
+        assert {file.stat().st_mode & 0o777 for file in files} == {0o600}
+
+
+def test_it_works_behind_pgbouncer_in_transaction_mode():
+    with (
+        postgres.running() as database,
+        postgres.pooled(database) as url,
+        Kitchen(url, 2) as chef,
+        ThreadPoolExecutor(10) as pool,
+    ):
+        replies = pool.map(lambda n: chef.say(n % 3, "Hello", worker=n), range(30))
+        assert [reply.status_code for reply in replies] == [200] * 30
+        assert chef.history(0) == turn("Hello") * 10
+        with psycopg.connect(database.url) as connection:
+            held = connection.execute("SELECT * FROM pg_locks WHERE locktype = 'advisory'")
+            assert held.fetchall() == []
+
+
 def test_a_worker_recovers_from_a_lock_that_timed_out(tmp_path):
     with Kitchen(f"sqlite:///{tmp_path}/chats.db") as chef:
+        assert (tmp_path / "chats.db").stat().st_mode & 0o777 == 0o600
         other = sqlite3.connect(tmp_path / "chats.db", isolation_level=None)
         other.execute("BEGIN IMMEDIATE")
         other.execute("CREATE TABLE unrelated (a)")
