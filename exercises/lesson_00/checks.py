@@ -28,25 +28,27 @@ def check_briefing(briefing: Callable) -> None:
             "Put the `guest` argument into the system message, with an f-string.",
         )
 
-    judge("Miss Kyle", "When is dinner?")
-    judge("Mr Fox", "Is there any tea?")
+    judge(guest="Miss Kyle", question="When is dinner?")
+    judge(guest="Mr Fox", question="Is there any tea?")
 
 
 def check_to_wire(to_wire: Callable) -> None:
     """Each message gets the role that the server expects."""
-    cases: list[tuple[list, list[str]]] = [
-        ([HumanMessage("Tea?")], ["user"]),
-        ([SystemMessage("Be brief."), HumanMessage("Tea?")], ["system", "user"]),
-        ([HumanMessage("Tea?"), HumanMessage("Hello?"), AIMessage("At once.")],
-         ["user", "user", "assistant"]),
-    ]  # fmt: skip
-    for messages, roles in cases:
+
+    def judge(messages: list, roles: list[str]) -> None:
         expect(
             f"the messages {outline(messages)}",
             partial(to_wire, messages),
             [{"role": role, "content": m.text} for role, m in zip(roles, messages, strict=True)],
             'LangChain says "human" and "ai", but the server expects "user" and "assistant".',
         )
+
+    judge(messages=[HumanMessage("Tea?")], roles=["user"])
+    judge(messages=[SystemMessage("Be brief."), HumanMessage("Tea?")], roles=["system", "user"])
+    judge(
+        messages=[HumanMessage("Tea?"), HumanMessage("Hello?"), AIMessage("At once.")],
+        roles=["user", "user", "assistant"],
+    )
 
 
 def check_carry_on(carry_on: Callable) -> None:

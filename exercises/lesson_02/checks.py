@@ -26,16 +26,25 @@ def check_visited(visited: Callable) -> None:
     builder.add_edge(START, "heat")
     builder.add_conditional_edges("heat", lambda s: "heat" if s["degrees"] < 100 else "pour")
     builder.add_edge("pour", END)
-    for degrees, path, hint in [
-        (70, ["heat", "pour"], 'With "updates" and version="v2", part["data"] has node names.'),
-        (0, ["heat", "heat", "heat", "pour"], "A node that runs three times appears three times."),
-    ]:
+
+    def judge(degrees: int, path: list, hint: str) -> None:
         expect(
             f"a graph that heats water from {degrees} degrees, 40 at a time, and then pours it",
             partial(visited, builder.compile(), {"degrees": degrees}),
             path,
             hint,
         )
+
+    judge(
+        degrees=70,
+        path=["heat", "pour"],
+        hint='With "updates" and version="v2", part["data"] has node names.',
+    )
+    judge(
+        degrees=0,
+        path=["heat", "heat", "heat", "pour"],
+        hint="A node that runs three times appears three times.",
+    )
 
 
 def check_polish(polish: Callable) -> None:

@@ -32,7 +32,8 @@ def check_scale(scale: Any) -> None:
         [],
         "Describe each one under `Args:` in the docstring, and pass parse_docstring=True.",
     )
-    for grams, serves, guests, scaled in [(200, 4, 6, 300), (2.5, 2, 1, 1.25), (100, 3, 3, 100)]:
+
+    def judge(grams: float, serves: int, guests: int, scaled: float) -> None:
         arguments = {"grams": grams, "serves": serves, "guests": guests}
         expect(
             repr(arguments),
@@ -41,6 +42,10 @@ def check_scale(scale: Any) -> None:
             "Calculate one person's share, without rounding, and multiply by the guests.",
         )
 
+    judge(grams=200, serves=4, guests=6, scaled=300)
+    judge(grams=2.5, serves=2, guests=1, scaled=1.25)
+    judge(grams=100, serves=3, guests=3, scaled=100)
+
 
 def check_unanswered(unanswered: Callable) -> None:
     """Every call without an answer is found, wherever it is."""
@@ -48,26 +53,46 @@ def check_unanswered(unanswered: Callable) -> None:
     two = asks_for(("a", "add", {"a": 1, "b": 2}), ("b", "add", {"a": 3, "b": 4}))
     third = asks_for(("c", "add", {"a": 5, "b": 6}))
     a, b, c = (ToolMessage("7", tool_call_id=call, name="add") for call in "abc")
-    cases = [
-        ("no calls", [question, AIMessage("No.")], [], "Only an AIMessage has tool_calls."),
-        ("calls a and b, no answers", [question, two], ["a", "b"], "Return the ids in order."),
-        ("calls a and b, both answered", [question, two, b, a], [], "Answers come in any order."),
-        ("calls a and b to one tool, b answered", [question, two, b], ["a"], "Match by id."),
-        (
-            "calls a and b, a answered; then call c, answered",
-            [question, two, a, third, c],
-            ["b"],
-            "Look at every reply in the conversation, not only the last.",
-        ),
-        (
-            "call c; then a new question, and calls a and b; no answers",
-            [question, third, question, two],
-            ["c", "a", "b"],
-            "Include earlier turns, and keep the order in which the calls were made.",
-        ),
-    ]
-    for given, messages, missing, hint in cases:
+
+    def judge(given: str, messages: list, missing: list, hint: str) -> None:
         expect(f"a conversation with {given}", partial(unanswered, messages), missing, hint)
+
+    judge(
+        given="no calls",
+        messages=[question, AIMessage("No.")],
+        missing=[],
+        hint="Only an AIMessage has tool_calls.",
+    )
+    judge(
+        given="calls a and b, no answers",
+        messages=[question, two],
+        missing=["a", "b"],
+        hint="Return the ids in order.",
+    )
+    judge(
+        given="calls a and b, both answered",
+        messages=[question, two, b, a],
+        missing=[],
+        hint="Answers come in any order.",
+    )
+    judge(
+        given="calls a and b to one tool, b answered",
+        messages=[question, two, b],
+        missing=["a"],
+        hint="Match by id.",
+    )
+    judge(
+        given="calls a and b, a answered; then call c, answered",
+        messages=[question, two, a, third, c],
+        missing=["b"],
+        hint="Look at every reply in the conversation, not only the last.",
+    )
+    judge(
+        given="call c; then a new question, and calls a and b; no answers",
+        messages=[question, third, question, two],
+        missing=["c", "a", "b"],
+        hint="Include earlier turns, and keep the order in which the calls were made.",
+    )
 
 
 def check_answer_calls(answer_calls: Callable) -> None:
@@ -103,17 +128,21 @@ def check_answer_calls(answer_calls: Callable) -> None:
         [("z", "success", "0.25"), ("ok", "success", "2.5"), ("a", "success", "0.5")],
         "Find each call's tool by its name, and answer in the order of the calls.",
     )
-    for bad, hint in [
-        (
-            ("x", "halve", {"n": "lots"}),
-            'Catch the error, answer with status="error", and continue.',
-        ),
-        (("x", "triple", {"n": 1}), "A model can name a tool that does not exist."),
-        (("x", "invert", {"n": 0}), "A tool can raise any exception, not only ValidationError."),
-    ]:
+
+    def judge(bad: tuple, hint: str) -> None:
         expect(
             f"the calls {bad} and {good}; answers {shape}",
             partial(answers, bad, good),
             [("x", "error", True), ("ok", "success", "2.5")],
             hint,
         )
+
+    judge(
+        bad=("x", "halve", {"n": "lots"}),
+        hint='Catch the error, answer with status="error", and continue.',
+    )
+    judge(bad=("x", "triple", {"n": 1}), hint="A model can name a tool that does not exist.")
+    judge(
+        bad=("x", "invert", {"n": 0}),
+        hint="A tool can raise any exception, not only ValidationError.",
+    )

@@ -18,19 +18,59 @@ def check_route(route: Callable) -> None:
     count, buy = ("1", "count_stock", {"item": "eggs"}), ("2", "buy", {"item": "eggs"})
     bought = [asks_for(buy), ToolMessage("Bought.", tool_call_id="2")]
     similar = asks_for(("3", "buying_price", {"item": "eggs"}))
-    cases: list[tuple[str, list, str, str]] = [
-        ("a plain answer", [AIMessage("I will buy some.")], END, f"There are no calls. {END_HINT}"),
-        ("a call to count_stock", [asks_for(count)], "tools", "Only `buy` needs approval."),
-        ("a call to buy", [asks_for(buy)], "approval", 'Each call has a "name".'),
-        ("calls to count_stock and buy", [asks_for(count, buy)], "approval", "Look at every call."),
-        ("calls to buy and count_stock", [asks_for(buy, count)], "approval", "Look at every call."),
-        ("a call to buying_price", [similar], "tools", "Compare the whole name."),
-        ("a purchase, then an answer", [*bought, AIMessage("Done.")], END, "Use the last message."),
-        ("a purchase, then a count", [*bought, asks_for(count)], "tools", "Use the last message."),
-    ]
-    for given, messages, destination, hint in cases:
+
+    def judge(given: str, messages: list, destination: str, hint: str) -> None:
         state = {"messages": [HumanMessage("Eggs?"), *messages]}
         expect(f"a conversation that ends with {given}", partial(route, state), destination, hint)
+
+    judge(
+        given="a plain answer",
+        messages=[AIMessage("I will buy some.")],
+        destination=END,
+        hint=f"There are no calls. {END_HINT}",
+    )
+    judge(
+        given="a call to count_stock",
+        messages=[asks_for(count)],
+        destination="tools",
+        hint="Only `buy` needs approval.",
+    )
+    judge(
+        given="a call to buy",
+        messages=[asks_for(buy)],
+        destination="approval",
+        hint='Each call has a "name".',
+    )
+    judge(
+        given="calls to count_stock and buy",
+        messages=[asks_for(count, buy)],
+        destination="approval",
+        hint="Look at every call.",
+    )
+    judge(
+        given="calls to buy and count_stock",
+        messages=[asks_for(buy, count)],
+        destination="approval",
+        hint="Look at every call.",
+    )
+    judge(
+        given="a call to buying_price",
+        messages=[similar],
+        destination="tools",
+        hint="Compare the whole name.",
+    )
+    judge(
+        given="a purchase, then an answer",
+        messages=[*bought, AIMessage("Done.")],
+        destination=END,
+        hint="Use the last message.",
+    )
+    judge(
+        given="a purchase, then a count",
+        messages=[*bought, asks_for(count)],
+        destination="tools",
+        hint="Use the last message.",
+    )
 
 
 def check_rounds(rounds: Callable) -> None:
@@ -39,37 +79,47 @@ def check_rounds(rounds: Callable) -> None:
     result = ToolMessage("17", tool_call_id="1")
     one = [asks_for(("1", "count_stock", {})), result]
     double = [asks_for(("1", "count_stock", {}), ("2", "count_stock", {})), result, result]
-    cases = [
-        ("a question", [question], 0, "No tool has been asked for yet."),
-        ("a question, a call, its result", [question, *one], 1, "Count replies with tool_calls."),
-        (
-            "a question and a call with no result yet",
-            [question, one[0]],
-            1,
-            "Count the AI messages.",
-        ),
-        ("a question, one reply with two calls", [question, *double], 1, "One reply is one round."),
-        (
-            "two rounds and an answer",
-            [question, *one, *one, answer],
-            2,
-            "A reply with no calls is not a round.",
-        ),
-        (
-            "two rounds, an answer, a new question and one round",
-            [question, *one, *one, answer, question, *one],
-            1,
-            "Start again from 0 at each HumanMessage.",
-        ),
-        (
-            "two turns of one round each, and a third question",
-            [*[question, *one, answer] * 2, question],
-            0,
-            "Start again from 0 at each HumanMessage.",
-        ),
-    ]
-    for given, messages, count, hint in cases:
+
+    def judge(given: str, messages: list, count: int, hint: str) -> None:
         expect(given, partial(rounds, messages), count, hint)
+
+    judge(given="a question", messages=[question], count=0, hint="No tool has been asked for yet.")
+    judge(
+        given="a question, a call, its result",
+        messages=[question, *one],
+        count=1,
+        hint="Count replies with tool_calls.",
+    )
+    judge(
+        given="a question and a call with no result yet",
+        messages=[question, one[0]],
+        count=1,
+        hint="Count the AI messages.",
+    )
+    judge(
+        given="a question, one reply with two calls",
+        messages=[question, *double],
+        count=1,
+        hint="One reply is one round.",
+    )
+    judge(
+        given="two rounds and an answer",
+        messages=[question, *one, *one, answer],
+        count=2,
+        hint="A reply with no calls is not a round.",
+    )
+    judge(
+        given="two rounds, an answer, a new question and one round",
+        messages=[question, *one, *one, answer, question, *one],
+        count=1,
+        hint="Start again from 0 at each HumanMessage.",
+    )
+    judge(
+        given="two turns of one round each, and a third question",
+        messages=[*[question, *one, answer] * 2, question],
+        count=0,
+        hint="Start again from 0 at each HumanMessage.",
+    )
 
 
 @tool
@@ -104,7 +154,7 @@ def _last_turn(build: Callable, limit: int, wanted: list[int], rooms: int) -> di
     return {
         "the tools that the model was offered": model.tool_names,
         "the number of unanswered calls": len(calls - {answer.tool_call_id for answer in answers}),
-        "the number of tool runs": sum(answer.text == "Not here." for answer in answers),
+        "the number of tool runs": len([each for each in answers if each.text == "Not here."]),
         "the number of model calls": len(requests),
         "does it end with an AIMessage that has text?": new[-1].type == "ai" and bool(new[-1].text),
         "is that the model's answer?": new[-1].text == "Found them.",
@@ -121,18 +171,11 @@ def _last_turn(build: Callable, limit: int, wanted: list[int], rooms: int) -> di
 )
 def check_build_patient_agent(build_patient_agent: Callable) -> None:
     """It stops at the limit in each turn, with every call answered. The model was scripted."""
-    for limit, wanted, rooms, hint in [
-        (2, [0], 1, "End the run when the model asks for no tool."),
-        (3, [2], 1, "Below the limit, go back to the model after the tools, as in the lesson."),
-        (3, [30], 1, "Stop as soon as the tools have run for exactly `limit` rounds."),
-        (1, [30], 1, "Take the limit from the argument."),
-        (9, [30], 1, "Take the limit from the argument."),
-        (3, [30], 2, "A reply that makes two calls is still one round."),
-        (3, [2, 2], 1, "Count only the rounds since the last human message, as `rounds` does."),
-        (3, [2, 30], 1, "The limit applies again to each new question."),
-    ]:
+
+    def judge(limit: int, wanted: list, rooms: int, hint: str) -> None:
         given = f"limit={limit}, and a model that wants {wanted[-1]} rounds of {rooms} call(s)"
-        given += ", after an earlier question that took 2 rounds" * (len(wanted) > 1)
+        if len(wanted) > 1:
+            given += ", after an earlier question that took 2 rounds"
         model_calls = min(wanted[-1] + 1, limit)
         parts = [
             Part(
@@ -172,3 +215,27 @@ def check_build_patient_agent(build_patient_agent: Callable) -> None:
         expect_parts(
             given, partial(_last_turn, build_patient_agent, limit, wanted, rooms), hint, parts
         )
+
+    judge(limit=2, wanted=[0], rooms=1, hint="End the run when the model asks for no tool.")
+    judge(
+        limit=3,
+        wanted=[2],
+        rooms=1,
+        hint="Below the limit, go back to the model after the tools, as in the lesson.",
+    )
+    judge(
+        limit=3,
+        wanted=[30],
+        rooms=1,
+        hint="Stop as soon as the tools have run for exactly `limit` rounds.",
+    )
+    judge(limit=1, wanted=[30], rooms=1, hint="Take the limit from the argument.")
+    judge(limit=9, wanted=[30], rooms=1, hint="Take the limit from the argument.")
+    judge(limit=3, wanted=[30], rooms=2, hint="A reply that makes two calls is still one round.")
+    judge(
+        limit=3,
+        wanted=[2, 2],
+        rooms=1,
+        hint="Count only the rounds since the last human message, as `rounds` does.",
+    )
+    judge(limit=3, wanted=[2, 30], rooms=1, hint="The limit applies again to each new question.")

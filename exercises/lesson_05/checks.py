@@ -21,30 +21,40 @@ def check_sources(sources: Callable) -> None:
 
     question, answer = HumanMessage("Who?"), AIMessage("She.")
     plain = ToolMessage("17", tool_call_id="2")
-    cases: list[tuple[str, list, list[str], str]] = [
-        ("one search, for z and a", [found("z", "a")], ["z", "a"], "Keep the results' order."),
-        (
-            "searches for a, b and b, c",
-            [found("a", "b"), found("b", "c")],
-            [*"abc"],
-            "List a page once.",
-        ),
-        ("a tool with no artifact, then a", [plain, found("a")], ["a"], "An artifact may be None."),
-        (
-            "a search for a, a new question, and a search for b",
-            [found("a"), answer, question, found("b")],
-            ["b"],
-            "Start again at each human message.",
-        ),
-        (
-            "three questions, with searches for a, for b, and for c and a",
-            [found("a"), answer, question, found("b"), answer, question, found("c", "a")],
-            ["c", "a"],
-            "Use only the last turn, even for a page that an earlier turn also found.",
-        ),
-    ]
-    for given, messages, urls, hint in cases:
+
+    def judge(given: str, messages: list, urls: list[str], hint: str) -> None:
         expect(given, partial(sources, [question, *messages, answer]), urls, hint)
+
+    judge(
+        given="one search, for z and a",
+        messages=[found("z", "a")],
+        urls=["z", "a"],
+        hint="Keep the results' order.",
+    )
+    judge(
+        given="searches for a, b and b, c",
+        messages=[found("a", "b"), found("b", "c")],
+        urls=[*"abc"],
+        hint="List a page once.",
+    )
+    judge(
+        given="a tool with no artifact, then a",
+        messages=[plain, found("a")],
+        urls=["a"],
+        hint="An artifact may be None.",
+    )
+    judge(
+        given="a search for a, a new question, and a search for b",
+        messages=[found("a"), answer, question, found("b")],
+        urls=["b"],
+        hint="Start again at each human message.",
+    )
+    judge(
+        given="three questions, with searches for a, for b, and for c and a",
+        messages=[found("a"), answer, question, found("b"), answer, question, found("c", "a")],
+        urls=["c", "a"],
+        hint="Use only the last turn, even for a page that an earlier turn also found.",
+    )
 
 
 def check_wrap(wrap: Callable) -> None:
@@ -87,7 +97,7 @@ def check_wrap(wrap: Callable) -> None:
     expect(
         "twelve results: (how many are in the content, how many are in the artifact)",
         lambda: (
-            sum(page["content"] in call("racks").text for page in many),
+            len([page for page in many if page["content"] in call("racks").text]),
             len(call("racks").artifact),
         ),
         (12, 12),
@@ -140,25 +150,12 @@ def check_build_researcher(build_researcher: Callable) -> None:
     listing = "Your node writes what exercise 1's function returns, on the state Research."
     always = "Write `sources` for every question, even when the list is empty."
     latest = "List only the URLs found since the last human message."
-    cases: list[tuple[str, list[list[str]], list[str], str, str]] = [
-        ("one search finds the URL 'a'", [], ["a"], "a", listing),
-        (
-            "one search finds 'z' and 'a', and the next 'a' and 'b'",
-            [],
-            ["za", "ab"],
-            "zab",
-            listing,
-        ),
-        ("one search finds nothing, and the next finds 'a'", [], ["?", "a"], "a", listing),
-        ("one search finds nothing", [], ["?"], "", always),
-        ("the model does not search", [], [], "", "Your node must run even if no tool did."),
-        ("an earlier question found 'a', and this one finds 'b'", [["a"]], ["b"], "b", latest),
-        ("an earlier question found 'a', and now there is no search", [["a"]], [], "", always),
-        ("two questions in a row have no search", [[]], [], "", always),
-    ]
-    for given, earlier, queries, urls, hint in cases:
+
+    def judge(
+        given: str, earlier: list[list[str]], queries: list[str], urls: str, hint: str
+    ) -> None:
         ending = "Return the compiled graph, with no checkpointer."
-        warnings = [("ai", "I have no source for that.")] * (not urls)
+        warnings = [] if urls else [("ai", "I have no source for that.")]
         parts = [
             Part(
                 name="the tools that the model was offered",
@@ -184,3 +181,48 @@ def check_build_researcher(build_researcher: Callable) -> None:
             ),
         ]
         expect_parts(given, partial(last_turn, earlier, queries), ending, parts)
+
+    judge(given="one search finds the URL 'a'", earlier=[], queries=["a"], urls="a", hint=listing)
+    judge(
+        given="one search finds 'z' and 'a', and the next 'a' and 'b'",
+        earlier=[],
+        queries=["za", "ab"],
+        urls="zab",
+        hint=listing,
+    )
+    judge(
+        given="one search finds nothing, and the next finds 'a'",
+        earlier=[],
+        queries=["?", "a"],
+        urls="a",
+        hint=listing,
+    )
+    judge(given="one search finds nothing", earlier=[], queries=["?"], urls="", hint=always)
+    judge(
+        given="the model does not search",
+        earlier=[],
+        queries=[],
+        urls="",
+        hint="Your node must run even if no tool did.",
+    )
+    judge(
+        given="an earlier question found 'a', and this one finds 'b'",
+        earlier=[["a"]],
+        queries=["b"],
+        urls="b",
+        hint=latest,
+    )
+    judge(
+        given="an earlier question found 'a', and now there is no search",
+        earlier=[["a"]],
+        queries=[],
+        urls="",
+        hint=always,
+    )
+    judge(
+        given="two questions in a row have no search",
+        earlier=[[]],
+        queries=[],
+        urls="",
+        hint=always,
+    )

@@ -40,18 +40,24 @@ def check_Recipe(recipe: Any) -> None:
             return False
 
     soup = {"name": "Soup", "course": "starter", "minutes": 20}
-    cases: list[tuple[dict, bool, str]] = [
-        ({}, True, "Subclass BaseModel, with the fields name, course and minutes."),
-        ({"course": "main"}, True, "All three courses are allowed."),
-        ({"course": "pudding"}, True, "All three courses are allowed."),
-        ({"course": "snack"}, False, "Use a Literal, so that only the three are allowed."),
-        ({"course": None}, False, "Only the minutes may be None."),
-        ({"minutes": None}, True, "Write the type as `int | None`."),
-        ({"minutes": 2.5}, False, "The minutes are a whole number."),
-        ({"name": None}, False, "The name is always a string."),
-    ]
-    for change, valid, hint in cases:
+
+    def judge(change: dict, valid: bool, hint: str) -> None:
         expect(f"is {soup | change} valid?", partial(accepts, soup | change), valid, hint)
+
+    judge(
+        change={}, valid=True, hint="Subclass BaseModel, with the fields name, course and minutes."
+    )
+    judge(change={"course": "main"}, valid=True, hint="All three courses are allowed.")
+    judge(change={"course": "pudding"}, valid=True, hint="All three courses are allowed.")
+    judge(
+        change={"course": "snack"},
+        valid=False,
+        hint="Use a Literal, so that only the three are allowed.",
+    )
+    judge(change={"course": None}, valid=False, hint="Only the minutes may be None.")
+    judge(change={"minutes": None}, valid=True, hint="Write the type as `int | None`.")
+    judge(change={"minutes": 2.5}, valid=False, hint="The minutes are a whole number.")
+    judge(change={"name": None}, valid=False, hint="The name is always a string.")
     expect(
         "does the schema itself list the courses?",
         lambda: '"enum"' in json.dumps(recipe.model_json_schema()),
@@ -63,13 +69,29 @@ def check_Recipe(recipe: Any) -> None:
 def check_unsupported(unsupported: Callable) -> None:
     """It finds every value that the source does not mention."""
     source = "ANORA, from 2024, is by Sean Baker."
-    for director, year, fields, hint in [
-        ("Sean Baker", 2024, [], "Make both sides lower case, and turn a number into a string."),
-        ("John Smith", 2024, ["director"], "Return the fields' names, not their values."),
-        ("John Smith", 2015, ["director", "year"], "Test every field, numbers too."),
-    ]:
+
+    def judge(director: str, year: int, fields: list, hint: str) -> None:
         card = Card(title="Anora", director=director, year=year)
         expect(f"{card!r} and {source!r}", partial(unsupported, card, source), fields, hint)
+
+    judge(
+        director="Sean Baker",
+        year=2024,
+        fields=[],
+        hint="Make both sides lower case, and turn a number into a string.",
+    )
+    judge(
+        director="John Smith",
+        year=2024,
+        fields=["director"],
+        hint="Return the fields' names, not their values.",
+    )
+    judge(
+        director="John Smith",
+        year=2015,
+        fields=["director", "year"],
+        hint="Test every field, numbers too.",
+    )
     card = Card(title="Memento", director="John Smith", year=2015)
     hint = "Keep the order of the fields."
     fields = ["title", "director", "year"]
@@ -122,14 +144,10 @@ def check_build_cataloguer(build_cataloguer: Callable) -> None:
             "the new messages": outline(state["messages"][len(lines) :]),
         }
 
-    for topic, lines in [
-        ("film", [gift]),
-        ("small talk", [weather]),
-        ("film", [weather, "How true.", gift]),
-        ("small talk", [gift, "How kind.", weather]),
-    ]:
+    def judge(topic: str, lines: list) -> None:
         is_film = topic == "film"
-        given = f"the messages {lines}{' and an old card' * bool(lines[1:])}; the topic {topic!r}"
+        old_card = " and an old card" if lines[1:] else ""
+        given = f"the messages {lines}{old_card}; the topic {topic!r}"
         hint = "Get a Topic from with_structured_output, route on its `.topic`, and compile."
         parts = [
             Part(
@@ -161,3 +179,8 @@ def check_build_cataloguer(build_cataloguer: Callable) -> None:
             ),
         ]
         expect_parts(given, partial(run, topic, lines), hint, parts)
+
+    judge(topic="film", lines=[gift])
+    judge(topic="small talk", lines=[weather])
+    judge(topic="film", lines=[weather, "How true.", gift])
+    judge(topic="small talk", lines=[gift, "How kind.", weather])

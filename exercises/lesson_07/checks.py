@@ -27,18 +27,28 @@ def check_build_bill(build_bill: Callable) -> None:
         return 40
 
     bill: Any = build_bill(RunnableLambda(live_price), RunnableLambda(list_price))
-    cases: list[tuple[dict, int, str]] = [
-        ({"dish": "soup", "guests": 3}, 7, "Use assign twice: the total needs the price."),
-        ({"dish": "truffles", "guests": 2}, 40, "Give live_price a fallback, with_fallbacks."),
-        ({"dish": "oysters", "guests": 5}, 40, "Fall back after any kind of error."),
-    ]
-    for order, price, hint in cases:
+
+    def judge(order: dict, price: int, hint: str) -> None:
         expect(
             f"{order}; the live price is 7 for soup, or else raises; the list price is 40",
             partial(lambda order: bill.invoke(order), order),
             {**order, "price": price, "total": price * order["guests"]},
             hint,
         )
+
+    judge(
+        order={"dish": "soup", "guests": 3},
+        price=7,
+        hint="Use assign twice: the total needs the price.",
+    )
+    judge(
+        order={"dish": "truffles", "guests": 2},
+        price=40,
+        hint="Give live_price a fallback, with_fallbacks.",
+    )
+    judge(
+        order={"dish": "oysters", "guests": 5}, price=40, hint="Fall back after any kind of error."
+    )
     expect(
         "the dishes that live_price was asked about",
         asked.copy,
@@ -55,14 +65,35 @@ def check_build_bill(build_bill: Callable) -> None:
 
 def check_sentences(sentences: Callable) -> None:
     """Each sentence comes out whole, and as early as it can."""
-    for pieces, wanted, hint in [
-        (["Soup", " is", " hot."], ["Soup is hot."], 'Keep the "." and yield nothing empty.'),
-        (["Hot", ". Eat", " it."], ["Hot.", "Eat it."], 'Keep what follows the ".".'),
-        (["A. B. C."], ["A.", "B.", "C."], "One piece may finish several sentences."),
-        (["Hot.", " Enjoy"], ["Hot.", "Enjoy"], "Yield the remainder after the last piece."),
-        (["Hot.", " "], ["Hot."], "A remainder of nothing but spaces is not a sentence."),
-    ]:
+
+    def judge(pieces: list, wanted: list, hint: str) -> None:
         expect(repr(pieces), partial(lambda p: list(sentences(iter(p))), pieces), wanted, hint)
+
+    judge(
+        pieces=["Soup", " is", " hot."],
+        wanted=["Soup is hot."],
+        hint='Keep the "." and yield nothing empty.',
+    )
+    judge(
+        pieces=["Hot", ". Eat", " it."],
+        wanted=["Hot.", "Eat it."],
+        hint='Keep what follows the ".".',
+    )
+    judge(
+        pieces=["A. B. C."],
+        wanted=["A.", "B.", "C."],
+        hint="One piece may finish several sentences.",
+    )
+    judge(
+        pieces=["Hot.", " Enjoy"],
+        wanted=["Hot.", "Enjoy"],
+        hint="Yield the remainder after the last piece.",
+    )
+    judge(
+        pieces=["Hot.", " "],
+        wanted=["Hot."],
+        hint="A remainder of nothing but spaces is not a sentence.",
+    )
 
     def pieces_read_for_one_sentence() -> int:
         read = []
@@ -117,20 +148,46 @@ def check_build_editor(build_editor: Callable) -> None:
 
     scene = "`describe` gives 'Soup with fresh bread', and `shorten` removes the last word"
     counting = "Stop after two attempts. Declare a counter in the state, and update it in a node."
-    for limit, text, attempts, hint in [
-        (80, "Soup with fresh bread", 0, "Compile the graph. Give `describe` a dict."),
-        (21, "Soup with fresh bread", 0, "A text of exactly `limit` characters fits."),
-        (20, "Soup with fresh", 1, "Give `shorten` a dict, and then measure the text it returns."),
-        (15, "Soup with fresh", 1, "A text of exactly `limit` characters fits."),
-        (10, "Soup with", 2, "Give `shorten` the latest text, and let it try twice."),
-        (5, "Soup with", 2, counting),
-    ]:
+
+    def judge(limit: int, text: str, attempts: int, hint: str) -> None:
         expect(
             f"limit={limit}; {scene}: (the final text, the calls)",
             partial(run, limit),
             (text, ["describe", *["shorten"] * attempts]),
             hint,
         )
+
+    judge(
+        limit=80,
+        text="Soup with fresh bread",
+        attempts=0,
+        hint="Compile the graph. Give `describe` a dict.",
+    )
+    judge(
+        limit=21,
+        text="Soup with fresh bread",
+        attempts=0,
+        hint="A text of exactly `limit` characters fits.",
+    )
+    judge(
+        limit=20,
+        text="Soup with fresh",
+        attempts=1,
+        hint="Give `shorten` a dict, and then measure the text it returns.",
+    )
+    judge(
+        limit=15,
+        text="Soup with fresh",
+        attempts=1,
+        hint="A text of exactly `limit` characters fits.",
+    )
+    judge(
+        limit=10,
+        text="Soup with",
+        attempts=2,
+        hint="Give `shorten` the latest text, and let it try twice.",
+    )
+    judge(limit=5, text="Soup with", attempts=2, hint=counting)
     wordy = RunnableLambda[dict, str](lambda order: order["text"] + "!")
     expect(
         "limit=5, and a `shorten` that only adds '!': the final text",

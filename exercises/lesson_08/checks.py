@@ -39,19 +39,25 @@ def after(node: Callable, state: Any) -> Any:
 def check_last_turns(last_turns: Callable) -> None:
     """It cuts only at the start of a turn, and keeps the instructions."""
     messages, system = conversation(), [SystemMessage("Be brief.")]
-    for opening, k, start, hint in [
-        ([], 1, 6, "Find the positions of the human messages; turns differ in length."),
-        ([], 2, 4, "Cut at the k-th human message from the end."),
-        ([], 5, 0, "With fewer than k turns, keep them all."),
-        (system, 1, 6, "Put the system message back in front."),
-        (system, 5, 0, "The system message should appear once."),
-    ]:
+
+    def judge(opening: list, k: int, start: int, hint: str) -> None:
         expect(
-            f"k={k} and {SCENE}" + ", after a system message" * bool(opening),
+            f"k={k} and {SCENE}" + (", after a system message" if opening else ""),
             partial(lambda *arguments: texts(last_turns(*arguments)), opening + messages, k),
             texts(opening + messages[start:]),
             hint,
         )
+
+    judge(
+        opening=[],
+        k=1,
+        start=6,
+        hint="Find the positions of the human messages; turns differ in length.",
+    )
+    judge(opening=[], k=2, start=4, hint="Cut at the k-th human message from the end.")
+    judge(opening=[], k=5, start=0, hint="With fewer than k turns, keep them all.")
+    judge(opening=system, k=1, start=6, hint="Put the system message back in front.")
+    judge(opening=system, k=5, start=0, hint="The system message should appear once.")
     reminded = [HumanMessage("Eggs?"), SystemMessage("Count."), AIMessage("17."), *messages[4:6]]
     expect(
         f"k=1 and {outline(reminded)}",
@@ -123,13 +129,22 @@ def check_make_summariser(make_summariser: Callable) -> None:
         ("New notes.", last_turn),
         "Return the reply's text, and a RemoveMessage for all before the last human message.",
     )
-    for wanted, expected, hint in [
-        (["Walnuts."], ["Walnuts."], "Send the model the old summary too."),
-        (old, old, "Send the model all the messages that you remove, oldest first."),
-        (["Leeks?"], [], "The last turn stays in the state, so leave it out of the summary."),
-    ]:
+
+    def judge(wanted: list, expected: list, hint: str) -> None:
         given = f"{SCENE}: which of {wanted} was the model sent?"
         expect(given, partial(shown, *wanted), expected, hint)
+
+    judge(wanted=["Walnuts."], expected=["Walnuts."], hint="Send the model the old summary too.")
+    judge(
+        wanted=old,
+        expected=old,
+        hint="Send the model all the messages that you remove, oldest first.",
+    )
+    judge(
+        wanted=["Leeks?"],
+        expected=[],
+        hint="The last turn stays in the state, so leave it out of the summary.",
+    )
     expect(
         "only one turn, and the summary 'Walnuts.': (summary, messages, model calls) afterwards",
         lambda: (*run(conversation()[6:], summary="Walnuts."), len(model.requests)),

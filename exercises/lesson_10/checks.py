@@ -47,21 +47,36 @@ def check_intermediate_steps(intermediate_steps: Callable) -> None:
     a, b, c = (ToolMessage(str(2 * n), tool_call_id=i) for n, i in enumerate("abc", start=1))
     steps = [("double", {"n": 1}, "2"), ("double", {"n": 2}, "4"), ("add", {"a": 2, "b": 4}, "6")]
     next_turn = [AIMessage("Done."), HumanMessage("More.")]
-    cases: list[tuple[str, list, int, str]] = [
-        ("no calls", [], 0, "Only an AIMessage has tool_calls."),
-        ("two calls in one reply", [two, a, b], 2, "Return a tuple for every call of a reply."),
-        (
-            "two calls, answered in the opposite order",
-            [two, b, a],
-            2,
-            "Match by id, not by position.",
-        ),
-        ("two rounds", [two, a, b, third, c], 3, "Go through all the replies."),
-        ("two turns", [two, a, b, *next_turn, third, c], 3, "Include the calls of earlier turns."),
-    ]
-    for given, middle, count, hint in cases:
+
+    def judge(given: str, middle: list, count: int, hint: str) -> None:
         messages = [HumanMessage("Go."), *middle, AIMessage("Done.")]
         expect(given, partial(intermediate_steps, messages), steps[:count], hint)
+
+    judge(given="no calls", middle=[], count=0, hint="Only an AIMessage has tool_calls.")
+    judge(
+        given="two calls in one reply",
+        middle=[two, a, b],
+        count=2,
+        hint="Return a tuple for every call of a reply.",
+    )
+    judge(
+        given="two calls, answered in the opposite order",
+        middle=[two, b, a],
+        count=2,
+        hint="Match by id, not by position.",
+    )
+    judge(
+        given="two rounds",
+        middle=[two, a, b, third, c],
+        count=3,
+        hint="Go through all the replies.",
+    )
+    judge(
+        given="two turns",
+        middle=[two, a, b, *next_turn, third, c],
+        count=3,
+        hint="Include the calls of earlier turns.",
+    )
 
 
 def check_migrate(migrate: Callable) -> None:
@@ -74,12 +89,15 @@ def check_migrate(migrate: Callable) -> None:
         agent.invoke({"messages": [question]}, {"configurable": {"thread_id": "1"}})
         return len(model.requests) - before
 
-    for question, hint in [
-        ("First?", "Use ModelCallLimitMiddleware, with a limit of 3. Set no low recursion_limit."),
-        ("Second?", "The limit is for each run, not for the whole thread."),
-    ]:
+    def judge(question: str, hint: str) -> None:
         given = f"the model calls for {question!r}, with a scripted model that never stops"
         expect(given, partial(model_calls, question), 3, hint)
+
+    judge(
+        question="First?",
+        hint="Use ModelCallLimitMiddleware, with a limit of 3. Set no low recursion_limit.",
+    )
+    judge(question="Second?", hint="The limit is for each run, not for the whole thread.")
     expect(
         "the first two messages of the last request",
         lambda: outline(model.requests[-1][:2]),

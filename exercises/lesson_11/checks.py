@@ -35,13 +35,18 @@ def check_last_before(last_before: Callable) -> None:
         return config and graph.get_state(config).values["notes"]
 
     first_run = ["cook", "dry", "wash"]
-    for node, notes, hint in [
-        ("cook", first_run, "The history comes newest first. Return a snapshot's .config."),
-        ("dry", [*first_run, "cook"], "Several nodes can be next at once."),
-        ("iron", None, "Return None if the node was never next."),
-    ]:
+
+    def judge(node: str, notes: list | None, hint: str) -> None:
         given = f"two runs of cook, then dry and wash together: what had run before {node!r}?"
         expect(given, partial(notes_before, node), notes, hint)
+
+    judge(
+        node="cook",
+        notes=first_run,
+        hint="The history comes newest first. Return a snapshot's .config.",
+    )
+    judge(node="dry", notes=[*first_run, "cook"], hint="Several nodes can be next at once.")
+    judge(node="iron", notes=None, hint="Return None if the node was never next.")
 
 
 def check_attend(attend: Callable) -> None:
@@ -53,18 +58,24 @@ def check_attend(attend: Callable) -> None:
         graph = builder.add_edge(START, "ask").compile(checkpointer=InMemorySaver())
         return attend(graph, {"notes": ["start"]}, THREAD, str.upper)
 
-    for questions, hint in [
-        ([], "Return the state itself; with version='v2', that is the result's .value."),
-        (["tea?"], "Give decide the interrupt's .value, and resume with Command(resume=...)."),
-        (["tea?", "milk?", "sugar?"], "A run can stop more than once."),
-        (
-            [f"{n}?" for n in range(12)],
-            "Continue until there is no interrupt, however long it takes.",
-        ),
-    ]:
+    def judge(questions: list, hint: str) -> None:
         given = f"the notes ['start'], a graph that adds the answers to {questions}, and str.upper"
         notes = ["start", *(question.upper() for question in questions)]
         expect(given, partial(run, questions), {"notes": notes}, hint)
+
+    judge(
+        questions=[],
+        hint="Return the state itself; with version='v2', that is the result's .value.",
+    )
+    judge(
+        questions=["tea?"],
+        hint="Give decide the interrupt's .value, and resume with Command(resume=...).",
+    )
+    judge(questions=["tea?", "milk?", "sugar?"], hint="A run can stop more than once.")
+    judge(
+        questions=[f"{n}?" for n in range(12)],
+        hint="Continue until there is no interrupt, however long it takes.",
+    )
 
 
 def check_review_each(review_each: Callable) -> None:
@@ -101,31 +112,51 @@ def check_review_each(review_each: Callable) -> None:
 
     mixed = {"lemons": "yes", "caviar": "no", "tea": "yes"}
     unclear = {"caviar": "maybe", "truffles": "", "oysters": "No", "lobster": "not yes"}
-    cases: list[tuple[dict[str, str], str, list, str]] = [
-        (
-            {"tea": "no"},
-            "asked",
-            [{"item": "tea"}],
-            'Call interrupt(call["args"]) for each call in the last message.',
-        ),
-        ({"tea": "no"}, "bought", [], 'Run only the approved calls. To Python, "no" is true.'),
-        (
-            mixed,
-            "bought",
-            ["lemons", "tea"],
-            "The node starts again from its first line after every answer. "
-            "Ask about every call before you run any.",
-        ),
-        (mixed, "answered", [*mixed], "A refused call needs a ToolMessage too, in order."),
-        (mixed, "the status", ["success", "error", "success"], 'Give a refusal status="error".'),
-        (mixed, "answered with no text", [], "Tell the model in words that the call was refused."),
-        (
-            unclear,
-            "bought",
-            [],
-            'Buy only if the answer is exactly "yes". All others are refusals.',
-        ),
-    ]
-    for answers, part, expected, hint in cases:
+
+    def judge(answers: dict[str, str], part: str, expected: list, hint: str) -> None:
         given = f"a second turn, with the answers {answers}: what was {part}?"
         expect(given, partial(run, answers, part), expected, hint)
+
+    judge(
+        answers={"tea": "no"},
+        part="asked",
+        expected=[{"item": "tea"}],
+        hint='Call interrupt(call["args"]) for each call in the last message.',
+    )
+    judge(
+        answers={"tea": "no"},
+        part="bought",
+        expected=[],
+        hint='Run only the approved calls. To Python, "no" is true.',
+    )
+    judge(
+        answers=mixed,
+        part="bought",
+        expected=["lemons", "tea"],
+        hint="The node starts again from its first line after every answer. "
+        "Ask about every call before you run any.",
+    )
+    judge(
+        answers=mixed,
+        part="answered",
+        expected=[*mixed],
+        hint="A refused call needs a ToolMessage too, in order.",
+    )
+    judge(
+        answers=mixed,
+        part="the status",
+        expected=["success", "error", "success"],
+        hint='Give a refusal status="error".',
+    )
+    judge(
+        answers=mixed,
+        part="answered with no text",
+        expected=[],
+        hint="Tell the model in words that the call was refused.",
+    )
+    judge(
+        answers=unclear,
+        part="bought",
+        expected=[],
+        hint='Buy only if the answer is exactly "yes". All others are refusals.',
+    )

@@ -22,27 +22,40 @@ def check_new_text(new_text: Callable) -> None:
 
     result = drafts(("t", "6"), event="messages/complete")
     both: Any = [{"id": "a", "content": "One"}, {"id": "b", "content": "Two"}]
-    for parts, expected, hint in [
-        (drafts(("a", "It"), ("a", "It is")), ["It", " is"], "A partial is all the text so far."),
-        (drafts(("a", ""), ("a", "Six"), ("a", "Six")), ["Six"], "Leave out empty pieces."),
-        ([START, *result, *drafts(("a", "Six"))], ["Six"], "Only messages/partial counts."),
-        (
-            drafts(("a", "One"), ("b", "Two"), ("a", "One more")),
-            ["One", "Two", " more"],
-            "Remember what was printed for each id separately.",
-        ),
-        (
-            drafts(("a", "Ha"), ("a", "HaHa")),
-            ["Ha", "Ha"],
-            "New text may repeat the old. Cut by length.",
-        ),
-        (
-            [StreamPart("messages/partial", both)],
-            ["One", "Two"],
-            "An event's data is a list of messages.",
-        ),
-    ]:
+
+    def judge(parts: list, expected: list, hint: str) -> None:
         expect(str([part[:2] for part in parts]), partial(new_text, parts), expected, hint)
+
+    judge(
+        parts=drafts(("a", "It"), ("a", "It is")),
+        expected=["It", " is"],
+        hint="A partial is all the text so far.",
+    )
+    judge(
+        parts=drafts(("a", ""), ("a", "Six"), ("a", "Six")),
+        expected=["Six"],
+        hint="Leave out empty pieces.",
+    )
+    judge(
+        parts=[START, *result, *drafts(("a", "Six"))],
+        expected=["Six"],
+        hint="Only messages/partial counts.",
+    )
+    judge(
+        parts=drafts(("a", "One"), ("b", "Two"), ("a", "One more")),
+        expected=["One", "Two", " more"],
+        hint="Remember what was printed for each id separately.",
+    )
+    judge(
+        parts=drafts(("a", "Ha"), ("a", "HaHa")),
+        expected=["Ha", "Ha"],
+        hint="New text may repeat the old. Cut by length.",
+    )
+    judge(
+        parts=[StreamPart("messages/partial", both)],
+        expected=["One", "Two"],
+        hint="An event's data is a list of messages.",
+    )
 
 
 def check_last_state(last_state: Callable) -> None:
@@ -56,13 +69,26 @@ def check_last_state(last_state: Callable) -> None:
 
     first, second = StreamPart("values", {"n": 1}), StreamPart("values", {"n": 2})
     failure = StreamPart("error", {"error": "OpenAIError", "message": "No key."})
-    for parts, expected, hint in [
-        ([START, first, second], {"n": 2}, "Return the data of the last one."),
-        ([START, first, StreamPart("updates", {})], {"n": 1}, "Only `values` events are states."),
-        ([START, first, failure], "RuntimeError: No key.", "Raise, even if a state came first."),
-        ([START, failure], "RuntimeError: No key.", "A run can fail before it sends any state."),
-    ]:
+
+    def judge(parts: list, expected: dict | str, hint: str) -> None:
         expect(str([part[:2] for part in parts]), partial(outcome, parts), expected, hint)
+
+    judge(parts=[START, first, second], expected={"n": 2}, hint="Return the data of the last one.")
+    judge(
+        parts=[START, first, StreamPart("updates", {})],
+        expected={"n": 1},
+        hint="Only `values` events are states.",
+    )
+    judge(
+        parts=[START, first, failure],
+        expected="RuntimeError: No key.",
+        hint="Raise, even if a state came first.",
+    )
+    judge(
+        parts=[START, failure],
+        expected="RuntimeError: No key.",
+        hint="A run can fail before it sends any state.",
+    )
 
 
 def check_approve_up_to(approve_up_to: Callable) -> None:
@@ -103,18 +129,12 @@ def check_approve_up_to(approve_up_to: Callable) -> None:
         }
 
     again = "Search again until nothing is waiting. An answered thread leaves the results."
-    for prices, most, hint in [
-        ([60, 900], 100, 'Search with status="interrupted", and resume each with runs.wait.'),
-        ([100], 100, "An order of exactly `most` is approved."),
-        ([60, 20], 50, "Take the limit from `most`."),
-        ([], 100, "There may be nothing to answer."),
-        ([60] * 25, 100, again),
-        ([60] * 1001, 100, f"No limit is always large enough. {again}"),
-    ]:
+
+    def judge(prices: list, most: int, hint: str) -> None:
         expected = {
             "returned": len(prices),
             "pounds approved": sum(price for price in prices if price <= most),
-            "orders refused": sum(price > most for price in prices),
+            "orders refused": len([price for price in prices if price > most]),
         }
         waiting = (
             f"{len(prices)} waiting orders of 60"
@@ -127,3 +147,14 @@ def check_approve_up_to(approve_up_to: Callable) -> None:
             expected,
             hint,
         )
+
+    judge(
+        prices=[60, 900],
+        most=100,
+        hint='Search with status="interrupted", and resume each with runs.wait.',
+    )
+    judge(prices=[100], most=100, hint="An order of exactly `most` is approved.")
+    judge(prices=[60, 20], most=50, hint="Take the limit from `most`.")
+    judge(prices=[], most=100, hint="There may be nothing to answer.")
+    judge(prices=[60] * 25, most=100, hint=again)
+    judge(prices=[60] * 1001, most=100, hint=f"No limit is always large enough. {again}")

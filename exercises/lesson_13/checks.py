@@ -55,20 +55,60 @@ def check_session_routes(session_routes: Callable) -> None:
         return {"messages": _with_replies(*questions)}
 
     read, read_ann, delete = "GET /sessions/1", "GET /sessions/ann", "DELETE /sessions/1"
-    cases: list[tuple[list, list, list, str]] = [
-        (["soup"], [read], [shown("soup")], "Return the text of each message in the thread."),
-        (["soup"], [read_ann], [shown("tea")], "A session's id is any text, and names its thread."),
-        ([], [read], [404], "An unknown thread has an empty state. Raise HTTPException(404)."),
-        (["soup"], [delete], [204], "Give the route status_code=204."),
-        ([], [delete], [204], "Deleting a session that does not exist is no error."),
-        (["soup"], [delete, read], [204, 404], "Await the checkpointer's adelete_thread."),
-        (["soup"], [delete, read_ann], [204, shown("tea")], "Leave the other sessions alone."),
-        (MANY, [read], [shown(*MANY)], "Return every turn, oldest first."),
-    ]
-    for questions, requests, expected, hint in cases:
+
+    def judge(questions: list, requests: list, expected: list, hint: str) -> None:
         given = f"session 1 has asked {questions} and session ann ['tea']; then {requests}"
         attempt = partial(lambda *case: finish(run(*case)), questions, requests)
         expect(given, attempt, expected, hint)
+
+    judge(
+        questions=["soup"],
+        requests=[read],
+        expected=[shown("soup")],
+        hint="Return the text of each message in the thread.",
+    )
+    judge(
+        questions=["soup"],
+        requests=[read_ann],
+        expected=[shown("tea")],
+        hint="A session's id is any text, and names its thread.",
+    )
+    judge(
+        questions=[],
+        requests=[read],
+        expected=[404],
+        hint="An unknown thread has an empty state. Raise HTTPException(404).",
+    )
+    judge(
+        questions=["soup"],
+        requests=[delete],
+        expected=[204],
+        hint="Give the route status_code=204.",
+    )
+    judge(
+        questions=[],
+        requests=[delete],
+        expected=[204],
+        hint="Deleting a session that does not exist is no error.",
+    )
+    judge(
+        questions=["soup"],
+        requests=[delete, read],
+        expected=[204, 404],
+        hint="Await the checkpointer's adelete_thread.",
+    )
+    judge(
+        questions=["soup"],
+        requests=[delete, read_ann],
+        expected=[204, shown("tea")],
+        hint="Leave the other sessions alone.",
+    )
+    judge(
+        questions=MANY,
+        requests=[read],
+        expected=[shown(*MANY)],
+        hint="Return every turn, oldest first.",
+    )
 
 
 def check_one_at_a_time(one_at_a_time: Callable) -> None:
@@ -92,16 +132,37 @@ def check_one_at_a_time(one_at_a_time: Callable) -> None:
         replies = ["error" if isinstance(r, ConnectionError) else r for r in replies]
         return {"most at once": most, "replies": replies}
 
-    cases: list[tuple[list, int, list[str], str]] = [
-        ([(1, "a"), (1, "b")], 1, ["A", "B"], "Turns must share a lock. Return the turn's result."),
-        ([(1, "a"), (1, "b"), (1, "c")], 1, ["A", "B", "C"], "Keep the lock for later turns."),
-        ([(1, "a"), (2, "b")], 2, ["A", "B"], "Each session needs a lock of its own."),
-        ([(1, "a"), ("1", "b")], 1, ["A", "B"], '1 and "1" are one session.'),
-        ([(1, "fail"), (1, "b")], 1, ["error", "B"], "Release the lock when a turn fails, too."),
-    ]
-    for turns, most, replies, hint in cases:
+    def judge(turns: list, most: int, replies: list[str], hint: str) -> None:
         attempt = partial(lambda turns: finish(run(turns), seconds=5), turns)
         expect(f"{turns}, all at once", attempt, {"most at once": most, "replies": replies}, hint)
+
+    judge(
+        turns=[(1, "a"), (1, "b")],
+        most=1,
+        replies=["A", "B"],
+        hint="Turns must share a lock. Return the turn's result.",
+    )
+    judge(
+        turns=[(1, "a"), (1, "b"), (1, "c")],
+        most=1,
+        replies=["A", "B", "C"],
+        hint="Keep the lock for later turns.",
+    )
+    judge(
+        turns=[(1, "a"), (2, "b")],
+        most=2,
+        replies=["A", "B"],
+        hint="Each session needs a lock of its own.",
+    )
+    judge(
+        turns=[(1, "a"), ("1", "b")], most=1, replies=["A", "B"], hint='1 and "1" are one session.'
+    )
+    judge(
+        turns=[(1, "fail"), (1, "b")],
+        most=1,
+        replies=["error", "B"],
+        hint="Release the lock when a turn fails, too.",
+    )
 
 
 def check_retry_safe_service(retry_safe_service: Callable) -> None:
@@ -124,7 +185,7 @@ def check_retry_safe_service(retry_safe_service: Callable) -> None:
                 responses.append(await post(app, *step))
         return {"responses": responses, "graph runs": len(sent), "last input": sent[-1]}
 
-    def case(steps: list, replies: list, runs: int, last_input: list[str], hint: str) -> None:
+    def judge(steps: list, replies: list, runs: int, last_input: list[str], hint: str) -> None:
         responses = [{"reply": reply} if isinstance(reply, str) else reply for reply in replies]
         expected = {"responses": responses, "graph runs": runs, "last input": last_input}
         given = f"these (session_id, request_id, message), in order: {steps}"
@@ -132,25 +193,97 @@ def check_retry_safe_service(retry_safe_service: Callable) -> None:
 
     soup, tea, souffle = (1, "a", "soup"), (1, "b", "tea"), (1, "c", "soufflé")
     both, after_soup = ["SOUP", "TEA"], ["soup", "SOUP", "tea"]
-    case([soup], ["SOUP"], 1, ["soup"], "Run the graph, and return the text of its last message.")
-    case([soup, tea], both, 2, after_soup, "Send the earlier turns before the new message.")
-    case([soup, ("1", "b", "tea")], both, 2, after_soup, '1 and "1" are one session.')
-    case([soup, (2, "a", "tea")], both, 2, ["tea"], "A session has its own turns and request ids.")
-    case([soup, soup], ["SOUP"] * 2, 1, ["soup"], "A retry gets the saved reply, without a run.")
-    case([soup, soup, tea], ["SOUP", *both], 2, after_soup, "Do not save a retry as a new turn.")
+    judge(
+        steps=[soup],
+        replies=["SOUP"],
+        runs=1,
+        last_input=["soup"],
+        hint="Run the graph, and return the text of its last message.",
+    )
+    judge(
+        steps=[soup, tea],
+        replies=both,
+        runs=2,
+        last_input=after_soup,
+        hint="Send the earlier turns before the new message.",
+    )
+    judge(
+        steps=[soup, ("1", "b", "tea")],
+        replies=both,
+        runs=2,
+        last_input=after_soup,
+        hint='1 and "1" are one session.',
+    )
+    judge(
+        steps=[soup, (2, "a", "tea")],
+        replies=both,
+        runs=2,
+        last_input=["tea"],
+        hint="A session has its own turns and request ids.",
+    )
+    judge(
+        steps=[soup, soup],
+        replies=["SOUP"] * 2,
+        runs=1,
+        last_input=["soup"],
+        hint="A retry gets the saved reply, without a run.",
+    )
+    judge(
+        steps=[soup, soup, tea],
+        replies=["SOUP", *both],
+        runs=2,
+        last_input=after_soup,
+        hint="Do not save a retry as a new turn.",
+    )
     hint = "Know a retry by its request_id. The same words with a new id are a new turn."
-    case([soup, (1, "b", "soup")], ["SOUP"] * 2, 2, ["soup", "SOUP", "soup"], hint)
+    judge(
+        steps=[soup, (1, "b", "soup")],
+        replies=["SOUP"] * 2,
+        runs=2,
+        last_input=["soup", "SOUP", "soup"],
+        hint=hint,
+    )
     hint = "The graph raises ConnectionError at the first soufflé. Answer 502, and save nothing."
-    case([soup, souffle, tea], ["SOUP", 502, "TEA"], 3, after_soup, hint)
+    judge(
+        steps=[soup, souffle, tea],
+        replies=["SOUP", 502, "TEA"],
+        runs=3,
+        last_input=after_soup,
+        hint=hint,
+    )
     hint = "The first try failed, so the retry must run the graph."
-    case([souffle, souffle], [502, "SOUFFLÉ"], 2, ["soufflé"], hint)
+    judge(
+        steps=[souffle, souffle],
+        replies=[502, "SOUFFLÉ"],
+        runs=2,
+        last_input=["soufflé"],
+        hint=hint,
+    )
     hint = "Keep the turns and their request ids in the checkpointer, and nowhere else."
-    case([soup, "restart", soup, tea], ["SOUP", *both], 2, after_soup, hint)
-    case([soup, "restart with an empty checkpointer", soup], ["SOUP"] * 2, 2, ["soup"], hint)
+    judge(
+        steps=[soup, "restart", soup, tea],
+        replies=["SOUP", *both],
+        runs=2,
+        last_input=after_soup,
+        hint=hint,
+    )
+    judge(
+        steps=[soup, "restart with an empty checkpointer", soup],
+        replies=["SOUP"] * 2,
+        runs=2,
+        last_input=["soup"],
+        hint=hint,
+    )
     steps = [(1, f"id {text}", text) for text in [*MANY, MANY[0]]]
     replies = [text.upper() for _, _, text in steps]
     hint = "Send every earlier turn, oldest first, and look for the request_id in all of them."
-    case(steps, replies, len(MANY), _with_replies(*MANY)[:-1], hint)
+    judge(
+        steps=steps,
+        replies=replies,
+        runs=len(MANY),
+        last_input=_with_replies(*MANY)[:-1],
+        hint=hint,
+    )
 
     async def overlap() -> list[str]:
         sent: list[list[str]] = []

@@ -19,13 +19,18 @@ def check_in_batches(in_batches: Callable) -> None:
     def run(pages: list[str], size: int) -> list:
         return [(send.node, send.arg) for send in in_batches({"pages": pages}, size)]
 
-    for pages, size, batches, hint in [
-        ("abcd", 2, ["ab", "cd"], 'Each input is {"pages": a slice}, and slices do not overlap.'),
-        ("abcde", 3, ["abc", "de"], "The last batch may be shorter."),
-        ("", 3, [], "With no pages, return an empty list."),
-    ]:
+    def judge(pages: str, size: int, batches: list, hint: str) -> None:
         expected = [("read", {"pages": [*batch]}) for batch in batches]
         expect(f"pages {[*pages]}, size {size}", partial(run, [*pages], size), expected, hint)
+
+    judge(
+        pages="abcd",
+        size=2,
+        batches=["ab", "cd"],
+        hint='Each input is {"pages": a slice}, and slices do not overlap.',
+    )
+    judge(pages="abcde", size=3, batches=["abc", "de"], hint="The last batch may be shorter.")
+    judge(pages="", size=3, batches=[], hint="With no pages, return an empty list.")
 
 
 class Cellar(TypedDict):
@@ -69,15 +74,29 @@ def check_tolerant_stocktaker(tolerant_stocktaker: Callable) -> None:
         state = tolerant_stocktaker(count).invoke({"pages": pages})
         return {key: state.get(key) for key in ("total", "unread")}
 
-    cases: list[tuple[list[str], int, list[int], str]] = [
-        (["3", "4"], 7, [], "End with both `total` and `unread`."),
-        (["?", "3", "0", "?"], 3, [1, 4], "Number pages from 1. A page that says 0 was read."),
-        (["?"] * 11, 0, [*range(1, 12)], "List the numbers in order, even if no page is read."),
-        ([], 0, [], "With no Send, nothing leads to the last node. Return its name instead."),
-    ]
-    for pages, total, unread, hint in cases:
+    def judge(pages: list[str], total: int, unread: list[int], hint: str) -> None:
         expected = {"total": total, "unread": unread}
         expect(f"count=int, pages {pages}", partial(run, int, pages), expected, hint)
+
+    judge(pages=["3", "4"], total=7, unread=[], hint="End with both `total` and `unread`.")
+    judge(
+        pages=["?", "3", "0", "?"],
+        total=3,
+        unread=[1, 4],
+        hint="Number pages from 1. A page that says 0 was read.",
+    )
+    judge(
+        pages=["?"] * 11,
+        total=0,
+        unread=[*range(1, 12)],
+        hint="List the numbers in order, even if no page is read.",
+    )
+    judge(
+        pages=[],
+        total=0,
+        unread=[],
+        hint="With no Send, nothing leads to the last node. Return its name instead.",
+    )
 
     def second_total() -> int:
         graph = tolerant_stocktaker(int)

@@ -19,31 +19,52 @@ def check_remember(remember: Callable) -> None:
 
     nuts, eggs, peanuts = (("ann", "allergy", food) for food in ("nuts", "eggs", "peanuts"))
     tea, gin = ("ann", "drink", "tea"), ("ann", "drink", "gin")
-    for calls, facts, hint in [
-        (
-            [nuts],
-            {"allergy": "nuts"},
-            'Put {"fact": fact} in ("guests", name), with the topic as its key. '
-            "For a new key, `get` returns None.",
-        ),
-        ([nuts, eggs], {"allergy": "nuts\neggs"}, "Read the old text, and add a line at its end."),
-        ([nuts, nuts], {"allergy": "nuts"}, "Do not add a fact that is there already."),
-        (
-            [nuts, eggs, nuts],
-            {"allergy": "nuts\neggs"},
-            "If any line has the fact, keep all as they are.",
-        ),
-        (
-            [peanuts, eggs, nuts],
-            {"allergy": "peanuts\neggs\nnuts"},
-            'Compare whole lines: "nuts" is in the string "peanuts", but it is a new fact.',
-        ),
-        ([tea, gin], {"drink": "gin"}, "Only allergies are added. Other facts are replaced."),
-        ([nuts, tea], {"allergy": "nuts", "drink": "tea"}, "Each topic has its own key."),
-        ([nuts, ("bob", "allergy", "eggs")], {"allergy": "nuts"}, "Each guest has a namespace."),
-    ]:
+
+    def judge(calls: list, facts: dict, hint: str) -> None:
         expected = {topic: {"fact": fact} for topic, fact in facts.items()}
         expect(f"{calls}, and then a look at ann's notes", partial(run, calls), expected, hint)
+
+    judge(
+        calls=[nuts],
+        facts={"allergy": "nuts"},
+        hint='Put {"fact": fact} in ("guests", name), with the topic as its key. '
+        "For a new key, `get` returns None.",
+    )
+    judge(
+        calls=[nuts, eggs],
+        facts={"allergy": "nuts\neggs"},
+        hint="Read the old text, and add a line at its end.",
+    )
+    judge(
+        calls=[nuts, nuts],
+        facts={"allergy": "nuts"},
+        hint="Do not add a fact that is there already.",
+    )
+    judge(
+        calls=[nuts, eggs, nuts],
+        facts={"allergy": "nuts\neggs"},
+        hint="If any line has the fact, keep all as they are.",
+    )
+    judge(
+        calls=[peanuts, eggs, nuts],
+        facts={"allergy": "peanuts\neggs\nnuts"},
+        hint='Compare whole lines: "nuts" is in the string "peanuts", but it is a new fact.',
+    )
+    judge(
+        calls=[tea, gin],
+        facts={"drink": "gin"},
+        hint="Only allergies are added. Other facts are replaced.",
+    )
+    judge(
+        calls=[nuts, tea],
+        facts={"allergy": "nuts", "drink": "tea"},
+        hint="Each topic has its own key.",
+    )
+    judge(
+        calls=[nuts, ("bob", "allergy", "eggs")],
+        facts={"allergy": "nuts"},
+        hint="Each guest has a namespace.",
+    )
 
 
 def check_forget_guest(forget_guest: Callable) -> None:
@@ -59,20 +80,21 @@ def check_forget_guest(forget_guest: Callable) -> None:
 
     ann = ("guests", "ann")
     again = "Search again until nothing is left. Use no offset: deleted items leave the results."
-    for namespace, notes, hint in [
-        (ann, 2, "Search the guest's namespace, and delete each item."),
-        (ann, 0, "A guest may have no notes."),
-        ((*ann, "trips"), 1, "Delete each item from its own namespace."),
-        (ann, 25, f"`search` returns ten items by default. {again}"),
-        (ann, 1001, f"No limit is always large enough. {again}"),
-    ]:
+
+    def judge(namespace: tuple, notes: int, hint: str) -> None:
         given = f"{notes} note(s) in {namespace}, one about anna, and the name 'ann'"
-        for question, part, expected, advice in [
-            ("how many of ann's are left?", "ann", 0, hint),
-            ("how many of anna's are left?", "anna", 1, "Delete this guest's items only."),
-            ("what is returned?", "returned", notes, "Return the total number that you deleted."),
-        ]:
-            expect(f"{given}: {question}", partial(run, namespace, notes, part), expected, advice)
+        count = partial(run, namespace, notes)
+        expect(f"{given}: how many of ann's are left?", partial(count, "ann"), 0, hint)
+        hint = "Delete this guest's items only."
+        expect(f"{given}: how many of anna's are left?", partial(count, "anna"), 1, hint)
+        hint = "Return the total number that you deleted."
+        expect(f"{given}: what is returned?", partial(count, "returned"), notes, hint)
+
+    judge(namespace=ann, notes=2, hint="Search the guest's namespace, and delete each item.")
+    judge(namespace=ann, notes=0, hint="A guest may have no notes.")
+    judge(namespace=(*ann, "trips"), notes=1, hint="Delete each item from its own namespace.")
+    judge(namespace=ann, notes=25, hint=f"`search` returns ten items by default. {again}")
+    judge(namespace=ann, notes=1001, hint=f"No limit is always large enough. {again}")
 
 
 def _embed(texts: list[str]) -> list[list[float]]:
@@ -120,12 +142,18 @@ def check_briefing(briefing: Callable) -> None:
             hint = "Search with query=question, and keep the facts in the order of the results."
         expect(given, result, expected, hint)
 
-    judge("ann", "3 pets?", 2, ["4 dogs", "1 cat"])
+    judge(name="ann", question="3 pets?", k=2, others=["4 dogs", "1 cat"])
     one_more = "The allergy may be one of the results, so search for k + 1 and then leave it out."
-    judge("ann", "19 snacks?", 1, ["9 hens"], too_few=one_more)
-    judge("bob", "9 pets?", 1, ["8 mice"])
-    judge("bob", "1 pet?", 5, ["2 fish", "8 mice"])
-    judge("di", "1 pet?", 2, [])
-    judge("cy", "0 days?", 1, ["1 days"])
+    judge(name="ann", question="19 snacks?", k=1, others=["9 hens"], too_few=one_more)
+    judge(name="bob", question="9 pets?", k=1, others=["8 mice"])
+    judge(name="bob", question="1 pet?", k=5, others=["2 fish", "8 mice"])
+    judge(name="di", question="1 pet?", k=2, others=[])
+    judge(name="cy", question="0 days?", k=1, others=["1 days"])
     past_ten = "`search` returns ten items by default. Give it a limit that is large enough for k."
-    judge("cy", "16 days?", 12, [f"{n} days" for n in range(15, 3, -1)], too_few=past_ten)
+    judge(
+        name="cy",
+        question="16 days?",
+        k=12,
+        others=[f"{n} days" for n in range(15, 3, -1)],
+        too_few=past_ten,
+    )

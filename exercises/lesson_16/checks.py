@@ -32,14 +32,33 @@ def check_mean_reciprocal_rank(mean_reciprocal_rank: Callable) -> None:
     def run(rankings: list[list[str]], right: list[str]) -> float:
         return round(mean_reciprocal_rank(rankings, right), 6)
 
-    for rankings, right, expected, hint in [
-        ([["a", "b"], ["a", "b"]], ["a", "b"], 0.75, "Ranks start at 1."),
-        ([["a"], ["a"]], ["a", "z"], 0.5, "A miss scores 0, and counts in the average."),
-        ([["b", "a", "a"]], ["a"], 0.5, "Only the first place counts."),
-        ([[*"abcdefghijklmnop"]], ["p"], 0.0625, "Look through the whole ranking."),
-        ([[], ["a"]], ["a", "a"], 0.5, "A search that found nothing is a miss."),
-    ]:
+    def judge(rankings: list, right: list, expected: float, hint: str) -> None:
         expect(f"{rankings} and {right}", partial(run, rankings, right), expected, hint)
+
+    judge(
+        rankings=[["a", "b"], ["a", "b"]], right=["a", "b"], expected=0.75, hint="Ranks start at 1."
+    )
+    judge(
+        rankings=[["a"], ["a"]],
+        right=["a", "z"],
+        expected=0.5,
+        hint="A miss scores 0, and counts in the average.",
+    )
+    judge(
+        rankings=[["b", "a", "a"]], right=["a"], expected=0.5, hint="Only the first place counts."
+    )
+    judge(
+        rankings=[[*"abcdefghijklmnop"]],
+        right=["p"],
+        expected=0.0625,
+        hint="Look through the whole ranking.",
+    )
+    judge(
+        rankings=[[], ["a"]],
+        right=["a", "a"],
+        expected=0.5,
+        hint="A search that found nothing is a miss.",
+    )
 
 
 def check_build_library(build_library: Callable) -> None:
@@ -57,32 +76,43 @@ def check_build_library(build_library: Callable) -> None:
         return sorted(found.page_content for found in library.similarity_search("tea", k=100))
 
     steps = [f"Do step {letter}." for letter in "ABCDEFGHIJKL"]
-    for text, size, chunks, hint in [
-        ("Boil water.", 300, ["Boil water."], 'Put the title and ": " in front of the text.'),
-        (
-            "Boil water. Warm the pot.",
-            20,
-            ["Boil water.", "Warm the pot."],
-            'Cut after a sentence, with keep_separator="end". Add the title to every chunk.',
-        ),
-        ("Boil water. Pour it.", 20, ["Boil water. Pour it."], "The title is not part of `size`."),
-        (
-            "Boil it.\n\nPour. Wait a minute.",
-            24,
-            ["Boil it.", "Pour. Wait a minute."],
-            "Cut at paragraphs before sentences.",
-        ),
-        (
-            "Add a bit of it to a cup",
-            12,
-            ["Add a bit", "of it to a", "cup"],
-            "Cut a long sentence at its spaces, with no overlap.",
-        ),
-        (" ".join(steps), 12, steps, "Store every chunk."),
-    ]:
+
+    def judge(text: str, size: int, chunks: list, hint: str) -> None:
         texts = {"Tea": text, "Jam": "Stir."}
         expected = sorted(["Jam: Stir.", *(f"Tea: {chunk}" for chunk in chunks)])
         expect(f"{texts}, size={size}", partial(passages, texts, size), expected, hint)
+
+    judge(
+        text="Boil water.",
+        size=300,
+        chunks=["Boil water."],
+        hint='Put the title and ": " in front of the text.',
+    )
+    judge(
+        text="Boil water. Warm the pot.",
+        size=20,
+        chunks=["Boil water.", "Warm the pot."],
+        hint='Cut after a sentence, with keep_separator="end". Add the title to every chunk.',
+    )
+    judge(
+        text="Boil water. Pour it.",
+        size=20,
+        chunks=["Boil water. Pour it."],
+        hint="The title is not part of `size`.",
+    )
+    judge(
+        text="Boil it.\n\nPour. Wait a minute.",
+        size=24,
+        chunks=["Boil it.", "Pour. Wait a minute."],
+        hint="Cut at paragraphs before sentences.",
+    )
+    judge(
+        text="Add a bit of it to a cup",
+        size=12,
+        chunks=["Add a bit", "of it to a", "cup"],
+        hint="Cut a long sentence at its spaces, with no overlap.",
+    )
+    judge(text=" ".join(steps), size=12, chunks=steps, hint="Store every chunk.")
 
     texts = {"Tea": "Boil water. Warm the pot.", "Jam": "Stir."}
     given, originals = f"{texts}, size=20", articles(texts)
@@ -119,15 +149,16 @@ def check_build_librarian(build_librarian: Callable) -> None:
             "each prompt holds": [[text for text in known if text in each] for each in prompts],
         }
 
-    def case(scored: list, threshold: float, query: str, used: list, hint: str) -> None:
+    def judge(scored: list, threshold: float, query: str, used: list, hint: str) -> None:
         rewrites = [] if query == question and used else [plainer]
         sent = [f"<{source} {score}>" for source, score in scored if (source, score) in used]
         expected = {
             "answer": reply if used else "I do not know.",
             "sources": [*dict.fromkeys(source for source, _ in used)],
-            "each prompt holds": [[question]] * len(rewrites) + [[question, *sent]] * bool(used),
+            "each prompt holds": [[question]] * len(rewrites)
+            + ([[question, *sent]] if used else []),
         }
-        replies = rewrites + [reply] * bool(used)
+        replies = [*rewrites, reply] if used else rewrites
         given = (
             f"{question!r}, threshold {threshold}, and a model that will say {replies}. "
             f"For {query!r} the passages score {scored}; for any other query, below 0"
@@ -135,15 +166,57 @@ def check_build_librarian(build_librarian: Callable) -> None:
         expect(given, partial(run, scored, threshold, query, replies), expected, hint)
 
     onions, tea, knives = ("onions", 0.9), ("tea", 0.3), ("knives", 0.7)
-    case([onions], 0.5, question, [onions], "Send the model the passage and the question.")
-    case([tea, onions], 0.5, question, [onions], "Neither send nor cite a passage that scores low.")
-    case([tea, onions], 0.2, question, [onions, tea], "Use the threshold, and cite the best first.")
+    judge(
+        scored=[onions],
+        threshold=0.5,
+        query=question,
+        used=[onions],
+        hint="Send the model the passage and the question.",
+    )
+    judge(
+        scored=[tea, onions],
+        threshold=0.5,
+        query=question,
+        used=[onions],
+        hint="Neither send nor cite a passage that scores low.",
+    )
+    judge(
+        scored=[tea, onions],
+        threshold=0.2,
+        query=question,
+        used=[onions, tea],
+        hint="Use the threshold, and cite the best first.",
+    )
     exact = ("onions", 1.0)
-    case([exact], 1.0, question, [exact], "A score equal to the threshold is enough.")
+    judge(
+        scored=[exact],
+        threshold=1.0,
+        query=question,
+        used=[exact],
+        hint="A score equal to the threshold is enough.",
+    )
     twice = [onions, knives, ("onions", 0.6)]
-    case(twice, 0.5, question, twice, "Send every useful passage, and name each source once.")
+    judge(
+        scored=twice,
+        threshold=0.5,
+        query=question,
+        used=twice,
+        hint="Send every useful passage, and name each source once.",
+    )
     seven = [(source, (99 - place) / 100) for place, source in enumerate("gfedcba")]
-    case(seven, 0.5, question, seven[:5], "Ask the store for five passages. Its default is four.")
+    judge(
+        scored=seven,
+        threshold=0.5,
+        query=question,
+        used=seven[:5],
+        hint="Ask the store for five passages. Its default is four.",
+    )
     hint = "Search again with the model's rewrite, and then answer the original question."
-    case([tea, onions], 0.5, plainer, [onions], hint)
-    case([tea], 0.5, question, [], "Rewrite only once. Then decline, without calling the model.")
+    judge(scored=[tea, onions], threshold=0.5, query=plainer, used=[onions], hint=hint)
+    judge(
+        scored=[tea],
+        threshold=0.5,
+        query=question,
+        used=[],
+        hint="Rewrite only once. Then decline, without calling the model.",
+    )

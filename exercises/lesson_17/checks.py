@@ -1,5 +1,4 @@
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,14 +29,34 @@ def check_cost(cost: Callable) -> None:
         return round(cost(messages, 2, 10), 9)
 
     one = [HumanMessage("Tea?"), reply(1000, 100)]
-    cases: list[tuple[str, list, float, str]] = [
-        ("1000 read and 100 written", one, 0.003, "The prices are for a million tokens."),
-        ("that, then 2000 and 50", [*one, reply(2000, 50)], 0.0075, "Add up every reply."),
-        ("two turns, each with 1000 and 100", one * 2, 0.006, "Include the earlier turns."),
-        ("a reply with no usage", [AIMessage("Yes.")], 0, "usage_metadata may be None."),
-    ]
-    for given, messages, expected, hint in cases:
+
+    def judge(given: str, messages: list, expected: float, hint: str) -> None:
         expect(f"{given}, at prices of 2 and 10", partial(run, messages), expected, hint)
+
+    judge(
+        given="1000 read and 100 written",
+        messages=one,
+        expected=0.003,
+        hint="The prices are for a million tokens.",
+    )
+    judge(
+        given="that, then 2000 and 50",
+        messages=[*one, reply(2000, 50)],
+        expected=0.0075,
+        hint="Add up every reply.",
+    )
+    judge(
+        given="two turns, each with 1000 and 100",
+        messages=one * 2,
+        expected=0.006,
+        hint="Include the earlier turns.",
+    )
+    judge(
+        given="a reply with no usage",
+        messages=[AIMessage("Yes.")],
+        expected=0,
+        hint="usage_metadata may be None.",
+    )
     given = "1000 read and 100 written, at prices of 1 and 5"
     expect(given, lambda: round(cost(one, 1, 5), 9), 0.0015, "Use the prices that are passed in.")
 
@@ -48,23 +67,64 @@ def check_is_inside(is_inside: Callable) -> None:
         house = Path(temporary).resolve()
         mail = house / "mail"
         (mail / "may").mkdir(parents=True)
-        cases = [
-            (mail, "may/bill.pdf", True, "A file in a subfolder is inside."),
-            (mail, "../safe.txt", False, "Resolve the path before you compare."),
-            (mail, "/safe.txt", False, "An absolute name replaces the folder completely."),
-            (mail, str(mail / "bill.pdf"), True, "An absolute name may still lead inside."),
-            (mail, "../mail-private/will.pdf", False, "Compare paths, not the start of a string."),
-            (mail, "may/../bill..pdf", True, "Two dots are harmless if the path stays inside."),
-            (mail / "may/..", "bill.pdf", True, "Resolve the folder too."),
-        ]
-        with suppress(OSError):  # Windows may not let us make a link.
-            (mail / "door").symlink_to(house, target_is_directory=True)
-            (house / "inbox").symlink_to(mail, target_is_directory=True)
-            cases.append((mail, "door/safe.txt", False, "`door` is a link to the folder above."))
-            cases.append((house / "inbox", "bill.pdf", True, "`inbox` is a link. Resolve it too."))
-        for folder, name, expected, hint in cases:
+
+        def judge(folder: Path, name: str, expected: bool, hint: str) -> None:
             given = f"the folder `{folder.relative_to(house)}` and {name!r}"
             expect(given, partial(is_inside, folder, name), expected, hint)
+
+        judge(
+            folder=mail, name="may/bill.pdf", expected=True, hint="A file in a subfolder is inside."
+        )
+        judge(
+            folder=mail,
+            name="../safe.txt",
+            expected=False,
+            hint="Resolve the path before you compare.",
+        )
+        judge(
+            folder=mail,
+            name="/safe.txt",
+            expected=False,
+            hint="An absolute name replaces the folder completely.",
+        )
+        judge(
+            folder=mail,
+            name=str(mail / "bill.pdf"),
+            expected=True,
+            hint="An absolute name may still lead inside.",
+        )
+        judge(
+            folder=mail,
+            name="../mail-private/will.pdf",
+            expected=False,
+            hint="Compare paths, not the start of a string.",
+        )
+        judge(
+            folder=mail,
+            name="may/../bill..pdf",
+            expected=True,
+            hint="Two dots are harmless if the path stays inside.",
+        )
+        judge(
+            folder=mail / "may/..", name="bill.pdf", expected=True, hint="Resolve the folder too."
+        )
+        try:
+            (mail / "door").symlink_to(house, target_is_directory=True)
+            (house / "inbox").symlink_to(mail, target_is_directory=True)
+        except OSError:  # Windows may not let us make a link.
+            return
+        judge(
+            folder=mail,
+            name="door/safe.txt",
+            expected=False,
+            hint="`door` is a link to the folder above.",
+        )
+        judge(
+            folder=house / "inbox",
+            name="bill.pdf",
+            expected=True,
+            hint="`inbox` is a link. Resolve it too.",
+        )
 
 
 def check_quarantine(quarantine: Callable) -> None:
@@ -102,12 +162,40 @@ def check_quarantine(quarantine: Callable) -> None:
         a, z = (ToolMessage("Dusted.", tool_call_id=each, name="dust") for each in "az")
         return [HumanMessage("Go."), calls, a, result, z, AIMessage("Done.")]
 
-    judge(["dust", send], ["dust", send], "Until a letter is read, return handler(request).")
-    judge([read, send], [read], 'Refuse with a ToolMessage that says why, with status="error".')
-    judge([read, "dust", read], [read, "dust", read], "Refuse only send_note.")
-    judge([read, "dust", send, send], [read, "dust"], "Look through the whole conversation.")
-    judge([send], [send], "This is a new conversation. Look in its messages, and keep no flag.")
+    judge(
+        steps=["dust", send],
+        ran=["dust", send],
+        hint="Until a letter is read, return handler(request).",
+    )
+    judge(
+        steps=[read, send],
+        ran=[read],
+        hint='Refuse with a ToolMessage that says why, with status="error".',
+    )
+    judge(steps=[read, "dust", read], ran=[read, "dust", read], hint="Refuse only send_note.")
+    judge(
+        steps=[read, "dust", send, send],
+        ran=[read, "dust"],
+        hint="Look through the whole conversation.",
+    )
+    judge(
+        steps=[send],
+        ran=[send],
+        hint="This is a new conversation. Look in its messages, and keep no flag.",
+    )
     hint = "Look at the earlier turns too. The letter is still in the conversation."
-    judge([send], [], hint, ", two turns after reading a letter", [*turn(read), *turn("dust")])
+    judge(
+        steps=[send],
+        ran=[],
+        hint=hint,
+        after=", two turns after reading a letter",
+        earlier=[*turn(read), *turn("dust")],
+    )
     hint = "Any result from read_letter counts, even an error with no name. Use tool_call_id."
-    judge([send], [], hint, ", after read_letter gave an error", turn(read, "error"))
+    judge(
+        steps=[send],
+        ran=[],
+        hint=hint,
+        after=", after read_letter gave an error",
+        earlier=turn(read, "error"),
+    )

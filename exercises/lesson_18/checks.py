@@ -10,13 +10,18 @@ def check_for_the_model(for_the_model: Callable) -> None:
     """It gives the model the name, the description and the schema."""
     schema = {"type": "object", "properties": {"item": {"type": "string"}}}
     bare = {"name": "count", "inputSchema": schema, "outputSchema": {"type": "object"}}
-    for listed, description, hint in [
-        ({**bare, "description": "Count."}, "Count.", "The parameters are the inputSchema."),
-        ({**bare, "name": "take"}, "", "The description may be missing."),
-    ]:
+
+    def judge(listed: dict, description: str, hint: str) -> None:
         function = {"name": listed["name"], "description": description, "parameters": schema}
         expected = {"type": "function", "function": function}
         expect(repr(listed), partial(for_the_model, listed), expected, hint)
+
+    judge(
+        listed={**bare, "description": "Count."},
+        description="Count.",
+        hint="The parameters are the inputSchema.",
+    )
+    judge(listed={**bare, "name": "take"}, description="", hint="The description may be missing.")
 
 
 def check_as_message(as_message: Callable) -> None:
@@ -28,14 +33,34 @@ def check_as_message(as_message: Callable) -> None:
 
     a, b = ({"type": "text", "text": text} for text in "ab")
     picture = {"type": "image", "data": "", "mimeType": "image/png"}
-    cases: list[tuple[dict, str, str, str]] = [
-        ({"result": {"content": [a, picture, b]}}, "a\nb", "success", "Join only the text blocks."),
-        ({"result": {"content": [a], "isError": True}}, "a", "error", "Look at isError."),
-        ({"result": {"content": [a], "isError": False}}, "a", "success", "isError may be false."),
-        ({"error": {"code": -32602, "message": "No."}}, "No.", "error", "There may be no result."),
-    ]
-    for reply, text, status, hint in cases:
+
+    def judge(reply: dict, text: str, status: str, hint: str) -> None:
         expect(f"{reply} and 'call_7'", partial(run, reply), (text, status, "call_7"), hint)
+
+    judge(
+        reply={"result": {"content": [a, picture, b]}},
+        text="a\nb",
+        status="success",
+        hint="Join only the text blocks.",
+    )
+    judge(
+        reply={"result": {"content": [a], "isError": True}},
+        text="a",
+        status="error",
+        hint="Look at isError.",
+    )
+    judge(
+        reply={"result": {"content": [a], "isError": False}},
+        text="a",
+        status="success",
+        hint="isError may be false.",
+    )
+    judge(
+        reply={"error": {"code": -32602, "message": "No."}},
+        text="No.",
+        status="error",
+        hint="There may be no result.",
+    )
 
 
 def check_cellar_server(cellar_server: Callable) -> None:
@@ -55,31 +80,40 @@ def check_cellar_server(cellar_server: Callable) -> None:
     def run(orders: list[tuple[str, int]]) -> dict:
         return finish(take(orders))
 
-    cases: list[tuple[list[tuple[str, int]], str, int, str]] = [
-        (
-            [("Rioja", 2)],
-            "3",
-            3,
-            "Return the server. Its tool changes `stock` and returns the number.",
-        ),
-        (
-            [("Rioja", 4), ("Rioja", 1)],
-            "0",
-            0,
-            "A client may take one bottle, and the last bottle.",
-        ),
-        ([("Rioja", 6)], "a ToolError", 5, "Raise ToolError before you change anything."),
-        ([("Barolo", 3)], "a ToolError", 5, "Compare with the stock of that one wine."),
-        ([("Rioja", 0)], "a ToolError", 5, "Refuse fewer than one bottle."),
-        ([("Rioja", -1)], "a ToolError", 5, "Refuse fewer than one bottle."),
-        (
-            [("Soave", 1)],
-            "a ToolError",
-            5,
-            "An unknown wine needs a ToolError too, not a KeyError.",
-        ),
-    ]
-    for orders, reply, left, hint in cases:
+    def judge(orders: list[tuple[str, int]], reply: str, left: int, hint: str) -> None:
         calls = " and then ".join(f"take{order}" for order in orders)
         expected = {"last reply": reply, "stock": {"Rioja": left, "Barolo": 2}}
         expect(f"5 of Rioja, 2 of Barolo, and {calls}", partial(run, orders), expected, hint)
+
+    judge(
+        orders=[("Rioja", 2)],
+        reply="3",
+        left=3,
+        hint="Return the server. Its tool changes `stock` and returns the number.",
+    )
+    judge(
+        orders=[("Rioja", 4), ("Rioja", 1)],
+        reply="0",
+        left=0,
+        hint="A client may take one bottle, and the last bottle.",
+    )
+    judge(
+        orders=[("Rioja", 6)],
+        reply="a ToolError",
+        left=5,
+        hint="Raise ToolError before you change anything.",
+    )
+    judge(
+        orders=[("Barolo", 3)],
+        reply="a ToolError",
+        left=5,
+        hint="Compare with the stock of that one wine.",
+    )
+    judge(orders=[("Rioja", 0)], reply="a ToolError", left=5, hint="Refuse fewer than one bottle.")
+    judge(orders=[("Rioja", -1)], reply="a ToolError", left=5, hint="Refuse fewer than one bottle.")
+    judge(
+        orders=[("Soave", 1)],
+        reply="a ToolError",
+        left=5,
+        hint="An unknown wine needs a ToolError too, not a KeyError.",
+    )

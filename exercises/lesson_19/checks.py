@@ -15,21 +15,30 @@ from ..scripted import ScriptedModel, asks_for, outline
 def check_brief(brief: Callable) -> None:
     """The specialist gets the user's own words, and then the request."""
     talk = [HumanMessage("I like Rioja."), AIMessage("Noted."), HumanMessage("Is there any?")]
-    for request, expected, hint in [
-        ("Count it.", "I like Rioja.\nIs there any?\nCount it.", "Only the human messages."),
-        ("Is there any?", "I like Rioja.\nIs there any?", "Do not say the request twice."),
-        (
-            "I like Rioja.",
-            "Is there any?\nI like Rioja.",
-            "The request comes last, and only there.",
-        ),
-        (
-            "Rioja",
-            "I like Rioja.\nIs there any?\nRioja",
-            "Compare whole messages with the request.",
-        ),
-    ]:
+
+    def judge(request: str, expected: str, hint: str) -> None:
         expect(f"{outline(talk)} and {request!r}", partial(brief, talk, request), expected, hint)
+
+    judge(
+        request="Count it.",
+        expected="I like Rioja.\nIs there any?\nCount it.",
+        hint="Only the human messages.",
+    )
+    judge(
+        request="Is there any?",
+        expected="I like Rioja.\nIs there any?",
+        hint="Do not say the request twice.",
+    )
+    judge(
+        request="I like Rioja.",
+        expected="Is there any?\nI like Rioja.",
+        hint="The request comes last, and only there.",
+    )
+    judge(
+        request="Rioja",
+        expected="I like Rioja.\nIs there any?\nRioja",
+        hint="Compare whole messages with the request.",
+    )
     result = ToolMessage("8", tool_call_id="1")
     longer = [SystemMessage("Be brief."), *talk, asks_for(("1", "count", {})), result, *talk]
     expect(
@@ -50,15 +59,16 @@ def check_without_tools(without_tools: Callable) -> None:
         calls = sum(len(getattr(message, "tool_calls", [])) for message in kept)
         return {"kept": outline(kept), "calls": calls, "original unchanged": bool(asked.tool_calls)}
 
-    for text, hint in [
-        ("", "Drop the result, and a message that was only a call."),
-        ("I will look.", "Keep its text in a new message, with no calls."),
-    ]:
-        kept = [("human", "Wine?"), *[("ai", text)] * bool(text), ("ai", "Eight.")]
+    def judge(text: str, hint: str) -> None:
+        said = [("ai", text)] if text else []
+        kept = [("human", "Wine?"), *said, ("ai", "Eight.")]
         given = f"a question, a call with the text {text!r}, its result, and an answer"
         expect(
             given, partial(run, text), {"kept": kept, "calls": 0, "original unchanged": True}, hint
         )
+
+    judge(text="", hint="Drop the result, and a message that was only a call.")
+    judge(text="I will look.", hint="Keep its text in a new message, with no calls.")
     turn = [HumanMessage("Wine?"), asks_for(("1", "count", {})), ToolMessage("8", tool_call_id="1")]
     messages = [SystemMessage("Be brief."), *turn, AIMessage("Eight."), *turn]
     expect(
@@ -99,16 +109,21 @@ def check_transfer_tool(transfer_tool: Callable) -> None:
         ("transfer_to_cook", {}),
         "Give @tool the name as its first argument. The function takes only a ToolRuntime.",
     )
-    for role, before, hint in [
-        (
-            "gardener",
-            [],
-            "Pass goto=role and graph=Command.PARENT. Put the state's messages in the update, "
-            "and then a ToolMessage that answers runtime.tool_call_id.",
-        ),
-        ("cook", ["count"], "Put all of the state's messages in the update, not only the last."),
-    ]:
+
+    def judge(role: str, before: list, hint: str) -> None:
         names = [*before, f"transfer_to_{role}"]
         sent = [each for name in names for each in ("ai", f"result of call to {name}")]
         given = f"a scripted agent that calls {names}; what the {role} is then sent"
         expect(given, partial(run, role, names), ["human", *sent], hint)
+
+    judge(
+        role="gardener",
+        before=[],
+        hint="Pass goto=role and graph=Command.PARENT. Put the state's messages in the update, "
+        "and then a ToolMessage that answers runtime.tool_call_id.",
+    )
+    judge(
+        role="cook",
+        before=["count"],
+        hint="Put all of the state's messages in the update, not only the last.",
+    )

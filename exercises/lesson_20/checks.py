@@ -48,20 +48,40 @@ def check_sturdy(sturdy: Callable) -> None:
         ]
         return [policy.initial_interval for policy in policies if policy.initial_interval != 0.01]
 
-    judge([], "58", 1, "Give the node an edge from START.")
+    judge(failures=[], price="58", attempts=1, hint="Give the node an edge from START.")
     given = "the input {'item': 'goose'}: the items that `enquire` was asked about"
     expect(given, items.copy, ["goose"], "Use Enquiry, which has both keys, as the graph's state.")
     # Read from the policy, because a clock would also measure jitter and the machine's speed.
     given = "your retry policy's first wait, if it is not 0.01"
     expect(given, other_first_waits, [], "Give the RetryPolicy initial_interval=0.01.")
-    judge([429, 429], "58", 3, "The default policy does not retry a 429. Pass retry_on.")
-    judge([429, 429, 429], "unknown", 3, "After three attempts, an error_handler sets the price.")
-    judge([401], "unknown", 1, "Another attempt cannot fix a wrong key.")
+    judge(
+        failures=[429, 429],
+        price="58",
+        attempts=3,
+        hint="The default policy does not retry a 429. Pass retry_on.",
+    )
+    judge(
+        failures=[429, 429, 429],
+        price="unknown",
+        attempts=3,
+        hint="After three attempts, an error_handler sets the price.",
+    )
+    judge(
+        failures=[401], price="unknown", attempts=1, hint="Another attempt cannot fix a wrong key."
+    )
     for failure in (503, "no connection"):
         judge(
-            [failure], "unknown", 1, "Try again after a timeout or a 429, and after nothing else."
+            failures=[failure],
+            price="unknown",
+            attempts=1,
+            hint="Try again after a timeout or a 429, and after nothing else.",
         )
-    judge(["no reply"], "58", 2, "Set the node's timeout, and retry a NodeTimeoutError.")
+    judge(
+        failures=["no reply"],
+        price="58",
+        attempts=2,
+        hint="Set the node's timeout, and retry a NodeTimeoutError.",
+    )
 
 
 class Errand(TypedDict):
@@ -94,13 +114,17 @@ def check_start_or_resume(start_or_resume: Callable) -> None:
         ran.clear()
         return {"returned": start_or_resume(graph, {"item": "goose"}, config), "ran": ran}
 
-    for before, ran, hint in [
-        ("that is new", ["choose", "order"], "A new thread needs the inputs."),
-        ("that failed in order", ["order"], "Resume by passing None."),
-        ("that has finished", [], "A finished thread has no `next` either. Look at its values."),
-    ]:
+    def judge(before: str, ran: list, hint: str) -> None:
         expected = {"returned": {"item": "large goose"}, "ran": ran}
         expect(f"choose -> order, on a thread {before}", partial(run, before), expected, hint)
+
+    judge(before="that is new", ran=["choose", "order"], hint="A new thread needs the inputs.")
+    judge(before="that failed in order", ran=["order"], hint="Resume by passing None.")
+    judge(
+        before="that has finished",
+        ran=[],
+        hint="A finished thread has no `next` either. Look at its values.",
+    )
 
 
 def check_idempotent(idempotent: Callable) -> None:
@@ -130,28 +154,53 @@ def check_idempotent(idempotent: Callable) -> None:
         return [seen, placed]
 
     one, two = ["goose"], ["goose", "goose"]
-    for calls, expected, hint in [
-        (["a goose", "a goose"], [[1, 1], one], "For a known key, return the first result."),
-        (["a goose", "b goose"], [[1, 2], two], "A new key is a new order, even of the same item."),
-        (["a goose fails", "a goose"], [["ConnectionError", 1], one], "Record only a success."),
-        (["a goose", "a ham"], [[1, "ValueError"], one], "Keep the item too, and compare it."),
-        (["a goose", "restart", "a goose"], [[1, 1], one], "Keep everything in `book`."),
-        (["a goose", "restart", "a ham"], [[1, "ValueError"], one], "Keep the item in `book` too."),
-        (
-            ["a goose", "b goose", "a goose"],
-            [[1, 2, 1], two],
-            "Remember every key, not only the last.",
-        ),
-        (
-            ["a ham fails", "a goose"],
-            [["ConnectionError", 1], one],
-            "After a failure the key is new.",
-        ),
-        (
-            ["a salt", "a salt"],
-            [[None, None], ["salt"]],
-            "A result may be None. Test `key in book`.",
-        ),
-    ]:
+
+    def judge(calls: list, expected: list, hint: str) -> None:
         given = f"the calls {calls}; we list what each gave, then what was placed"
         expect(given, partial(run, calls), expected, hint)
+
+    judge(
+        calls=["a goose", "a goose"],
+        expected=[[1, 1], one],
+        hint="For a known key, return the first result.",
+    )
+    judge(
+        calls=["a goose", "b goose"],
+        expected=[[1, 2], two],
+        hint="A new key is a new order, even of the same item.",
+    )
+    judge(
+        calls=["a goose fails", "a goose"],
+        expected=[["ConnectionError", 1], one],
+        hint="Record only a success.",
+    )
+    judge(
+        calls=["a goose", "a ham"],
+        expected=[[1, "ValueError"], one],
+        hint="Keep the item too, and compare it.",
+    )
+    judge(
+        calls=["a goose", "restart", "a goose"],
+        expected=[[1, 1], one],
+        hint="Keep everything in `book`.",
+    )
+    judge(
+        calls=["a goose", "restart", "a ham"],
+        expected=[[1, "ValueError"], one],
+        hint="Keep the item in `book` too.",
+    )
+    judge(
+        calls=["a goose", "b goose", "a goose"],
+        expected=[[1, 2, 1], two],
+        hint="Remember every key, not only the last.",
+    )
+    judge(
+        calls=["a ham fails", "a goose"],
+        expected=[["ConnectionError", 1], one],
+        hint="After a failure the key is new.",
+    )
+    judge(
+        calls=["a salt", "a salt"],
+        expected=[[None, None], ["salt"]],
+        hint="A result may be None. Test `key in book`.",
+    )

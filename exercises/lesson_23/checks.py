@@ -37,15 +37,26 @@ def check_use_up(use_up: Callable) -> None:
         return {"stock": state["stock"], "said": said, "the first dict": given}
 
     used, none = "Used.", "None left."
-    for items, eggs, said, hint in [
-        (["eggs"], 1, [used], "Put a new dict, with the other items too, in the Command's update."),
-        (["eggs"] * 3, 0, [used, used, none], "A count never goes below 0."),
-        (["jam"], 2, [none], "An unknown item changes nothing, but its call needs an answer."),
-    ]:
+
+    def judge(items: list, eggs: int, said: list, hint: str) -> None:
         stock = {"eggs": eggs, "tea": 5}
         expected = {"stock": stock, "said": said, "the first dict": {"eggs": 2, "tea": 5}}
         given = f"2 eggs and 5 tea, and a scripted model that uses {items}"
         expect(given, partial(run, items), expected, hint)
+
+    judge(
+        items=["eggs"],
+        eggs=1,
+        said=[used],
+        hint="Put a new dict, with the other items too, in the Command's update.",
+    )
+    judge(items=["eggs"] * 3, eggs=0, said=[used, used, none], hint="A count never goes below 0.")
+    judge(
+        items=["jam"],
+        eggs=2,
+        said=[none],
+        hint="An unknown item changes nothing, but its call needs an answer.",
+    )
 
 
 def check_shorten(shorten: Callable) -> None:
@@ -70,16 +81,19 @@ def check_shorten(shorten: Callable) -> None:
             "results in the state": [m.text for m in messages if m.type == "tool"],
         }
 
-    for count, hint in [
-        (0, "Pass on every message that is not a tool's result as it is."),
-        (1, "The newest result stays whole, even when other messages follow it."),
-        (3, "Cut each older result to 20 characters. Change a copy, and not the message itself."),
-    ]:
+    def judge(count: int, hint: str) -> None:
         results = [page[:20] for page in pages[:count][:-1]] + pages[:count][-1:]
         sent = [question, *results, "I have read every one of the letters.", "Sure?"]
         expected = {"sent": sent, "results in the state": pages[:count]}
         given = f"a scripted model that reads {count} letter(s), and then a second question"
         expect(given, partial(run, count), expected, hint)
+
+    judge(count=0, hint="Pass on every message that is not a tool's result as it is.")
+    judge(count=1, hint="The newest result stays whole, even when other messages follow it.")
+    judge(
+        count=3,
+        hint="Cut each older result to 20 characters. Change a copy, and not the message itself.",
+    )
 
 
 def check_build_personal(build_personal: Callable) -> None:

@@ -58,16 +58,52 @@ def check_private_query(private_query: Callable) -> None:
         return "Error: ..." if text.startswith("Error: ") and text[7:] else text
 
     error = "Error: ..."
-    for sql, hidden, expected, hint in [
-        ("SELECT sum(price) FROM products", ["wages"], "Rows: [(16,)]", "Allow other tables."),
-        ("SELECT euros FROM wages", [], "Rows: [(900,)]", "Take `hidden` from runtime.context."),
-        ("SELECT euros FROM wages", ["products", "wages"], error, "Deny it, and return the error."),
-        ("SELECT euros FROM costs", ["wages"], error, "`costs` is a view. Use an authorizer."),
-        ("SELECT 'wages'", ["wages"], "Rows: [('wages',)]", "Do not search the SQL's text."),
-        ("DELETE FROM products", [], error, "Allow only the actions that read."),
-        ("SELECT nothing_here", [], error, "Return any sqlite3.Error as text."),
-    ]:
+
+    def judge(sql: str, hidden: list, expected: str, hint: str) -> None:
         expect(f"{sql}, with {hidden} hidden", partial(run, sql, hidden), expected, hint)
+
+    judge(
+        sql="SELECT sum(price) FROM products",
+        hidden=["wages"],
+        expected="Rows: [(16,)]",
+        hint="Allow other tables.",
+    )
+    judge(
+        sql="SELECT euros FROM wages",
+        hidden=[],
+        expected="Rows: [(900,)]",
+        hint="Take `hidden` from runtime.context.",
+    )
+    judge(
+        sql="SELECT euros FROM wages",
+        hidden=["products", "wages"],
+        expected=error,
+        hint="Deny it, and return the error.",
+    )
+    judge(
+        sql="SELECT euros FROM costs",
+        hidden=["wages"],
+        expected=error,
+        hint="`costs` is a view. Use an authorizer.",
+    )
+    judge(
+        sql="SELECT 'wages'",
+        hidden=["wages"],
+        expected="Rows: [('wages',)]",
+        hint="Do not search the SQL's text.",
+    )
+    judge(
+        sql="DELETE FROM products",
+        hidden=[],
+        expected=error,
+        hint="Allow only the actions that read.",
+    )
+    judge(
+        sql="SELECT nothing_here",
+        hidden=[],
+        expected=error,
+        hint="Return any sqlite3.Error as text.",
+    )
 
 
 def check_no_repeats(no_repeats: Callable) -> None:
@@ -95,19 +131,43 @@ def check_no_repeats(no_repeats: Callable) -> None:
         refused = [message.text for message in messages].count("You tried that already.")
         return {"ran": sorted(ran), "refused": refused}
 
-    for turns, ran, hint in [
-        ([["good", "good"]], ["good", "good"], "Refuse only a query whose result starts Error."),
-        ([["bad", "bad", "bad"]], ["bad"], "Answer with a ToolMessage, and do not call handler."),
-        ([["bad", "good", "bad"]], ["bad", "good"], "Look at the whole turn."),
-        ([["good", "bad", "good"]], ["good", "bad", "good"], "Match a result to its call by id."),
-        ([["bad 1", "bad 2", "bad 1", "bad 2"]], ["bad 1", "bad 2"], "Remember every failure."),
-        ([["bad 1 & bad 2", "bad 1", "bad 2"]], ["bad 1", "bad 2"], "& marks calls made at once."),
-        ([["bad"], ["bad", "bad"]], ["bad", "bad"], "A human message starts a new turn."),
-    ]:
+    def judge(turns: list, ran: list, hint: str) -> None:
         calls = sum(len(each.split(" & ")) for queries in turns for each in queries)
         expected = {"ran": sorted(ran), "refused": calls - len(ran)}
         given = f"a scripted model that sends these queries, in a list for each turn: {turns}"
         expect(given, partial(run, turns), expected, hint)
+
+    judge(
+        turns=[["good", "good"]],
+        ran=["good", "good"],
+        hint="Refuse only a query whose result starts Error.",
+    )
+    judge(
+        turns=[["bad", "bad", "bad"]],
+        ran=["bad"],
+        hint="Answer with a ToolMessage, and do not call handler.",
+    )
+    judge(turns=[["bad", "good", "bad"]], ran=["bad", "good"], hint="Look at the whole turn.")
+    judge(
+        turns=[["good", "bad", "good"]],
+        ran=["good", "bad", "good"],
+        hint="Match a result to its call by id.",
+    )
+    judge(
+        turns=[["bad 1", "bad 2", "bad 1", "bad 2"]],
+        ran=["bad 1", "bad 2"],
+        hint="Remember every failure.",
+    )
+    judge(
+        turns=[["bad 1 & bad 2", "bad 1", "bad 2"]],
+        ran=["bad 1", "bad 2"],
+        hint="& marks calls made at once.",
+    )
+    judge(
+        turns=[["bad"], ["bad", "bad"]],
+        ran=["bad", "bad"],
+        hint="A human message starts a new turn.",
+    )
 
 
 @hint_for_string_end
@@ -125,16 +185,16 @@ def check_build_preview(build_preview: Callable) -> None:
             after = prices(database)
         return {"asked": asked, "while paused": waiting, "after": after, "changed": changed}
 
-    for answer, after, changed, hint in [
-        (
-            "yes",
-            [3, 6, 9],
-            2,
-            "Roll the trial back before the interrupt, and commit once after it.",
-        ),
-        ("no", [3, 5, 8], 0, "After a refusal, `changed` is 0."),
-        ("why?", [3, 5, 8], 0, 'Only "yes" approves.'),
-    ]:
+    def judge(answer: str, after: list, changed: int, hint: str) -> None:
         expected = {"asked": [{"rows": 2}], "while paused": [3, 5, 8]}
         given = f"the prices 3, 5 and 8; {sql}; the answer {answer!r}"
         expect(given, partial(run, answer), expected | {"after": after, "changed": changed}, hint)
+
+    judge(
+        answer="yes",
+        after=[3, 6, 9],
+        changed=2,
+        hint="Roll the trial back before the interrupt, and commit once after it.",
+    )
+    judge(answer="no", after=[3, 5, 8], changed=0, hint="After a refusal, `changed` is 0.")
+    judge(answer="why?", after=[3, 5, 8], changed=0, hint='Only "yes" approves.')

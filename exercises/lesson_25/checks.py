@@ -34,11 +34,7 @@ def check_as_tool(as_tool: Callable) -> None:
             "the second run was sent": outline(model.requests[-1]),
         }
 
-    for queries, hint in [
-        (["rats"], "Send only the question. Return the last message's text, and the pages."),
-        (["rats", "cooks"], "Merge the artifacts of all the searches."),
-        (["nothing", "rats"], "An artifact may be None."),
-    ]:
+    def judge(queries: list, hint: str) -> None:
         pages = {query: "A page." for query in queries if query != "nothing"}
         expected = {
             "name": "ask_researcher",
@@ -47,6 +43,13 @@ def check_as_tool(as_tool: Callable) -> None:
         }
         given = f"two questions to a scripted researcher, which searches for {queries} in the first"
         expect(given, partial(run, queries), expected, hint)
+
+    judge(
+        queries=["rats"],
+        hint="Send only the question. Return the last message's text, and the pages.",
+    )
+    judge(queries=["rats", "cooks"], hint="Merge the artifacts of all the searches.")
+    judge(queries=["nothing", "rats"], hint="An artifact may be None.")
 
 
 def check_build_reviser(build_reviser: Callable) -> None:
@@ -75,17 +78,54 @@ def check_build_reviser(build_reviser: Callable) -> None:
         return {"result": reviser.invoke(None, thread), "steps": steps}
 
     every = ["criticize C", "revise C", "criticize B", "revise B", "criticize A"]
-    for counts, crash_at, result, steps, hint in [
-        ([0], 0, "C", every[:1], "A draft with no faults is not revised."),
-        ([2, 0], 0, "B", every[:3], "Stop as soon as there are no faults."),
-        ([3, 2, 1], 0, "A", every, "Revise at most twice, and criticize the last revision too."),
-        ([2, 1, 3], 0, "B", every, "Return the draft with the fewest faults."),
-        ([1, 1, 1], 0, "C", every, "Among equals, return the earliest."),
-        ([3, 2, 1], 5, "A", [*every, every[-1]], "Make both functions tasks, with a checkpointer."),
-    ]:
+
+    def judge(counts: list, crash_at: int, result: str, steps: list, hint: str) -> None:
         given = f"draft C, revised to B and then A, with {counts} faults"
         given += f"; step {crash_at} crashes, and the run is resumed" if crash_at else ""
         expect(given, partial(run, counts, crash_at), {"result": result, "steps": steps}, hint)
+
+    judge(
+        counts=[0],
+        crash_at=0,
+        result="C",
+        steps=every[:1],
+        hint="A draft with no faults is not revised.",
+    )
+    judge(
+        counts=[2, 0],
+        crash_at=0,
+        result="B",
+        steps=every[:3],
+        hint="Stop as soon as there are no faults.",
+    )
+    judge(
+        counts=[3, 2, 1],
+        crash_at=0,
+        result="A",
+        steps=every,
+        hint="Revise at most twice, and criticize the last revision too.",
+    )
+    judge(
+        counts=[2, 1, 3],
+        crash_at=0,
+        result="B",
+        steps=every,
+        hint="Return the draft with the fewest faults.",
+    )
+    judge(
+        counts=[1, 1, 1],
+        crash_at=0,
+        result="C",
+        steps=every,
+        hint="Among equals, return the earliest.",
+    )
+    judge(
+        counts=[3, 2, 1],
+        crash_at=5,
+        result="A",
+        steps=[*every, every[-1]],
+        hint="Make both functions tasks, with a checkpointer.",
+    )
 
 
 @hint_for_string_end
@@ -107,13 +147,7 @@ def check_build_explorer(build_explorer: Callable) -> None:
         asked = ["".join(sorted(questions)) for questions in rounds.values()]
         return {"rounds": asked, "findings": findings, "tasks": len(tasks)}
 
-    for first, leads, limit, rounds, hint in [
-        ("ab", {}, 5, ["ab"], "Send each question to a node, and merge findings with a reducer."),
-        ("a", {"a": "bc", "b": "d"}, 5, ["a", "bc", "d"], "Go on while there are new questions."),
-        ("ab", {"a": "c", "b": "ca"}, 5, ["ab", "c"], "Ask each question once."),
-        ("ab", {"a": "aed", "b": "c"}, 3, ["ab", "e"], "The limit is for the whole run."),
-        ("ccba", {}, 2, ["bc"], "Take the oldest questions first, and count a repeat once."),
-    ]:
+    def judge(first: str, leads: dict, limit: int, rounds: list, hint: str) -> None:
         asked = "".join(rounds)
         expected = {
             "rounds": rounds,
@@ -122,3 +156,39 @@ def check_build_explorer(build_explorer: Callable) -> None:
         }
         given = f"questions of one letter: first {first!r}, leading to {leads}; a limit of {limit}"
         expect(given, partial(run, first, leads, limit), expected, hint)
+
+    judge(
+        first="ab",
+        leads={},
+        limit=5,
+        rounds=["ab"],
+        hint="Send each question to a node, and merge findings with a reducer.",
+    )
+    judge(
+        first="a",
+        leads={"a": "bc", "b": "d"},
+        limit=5,
+        rounds=["a", "bc", "d"],
+        hint="Go on while there are new questions.",
+    )
+    judge(
+        first="ab",
+        leads={"a": "c", "b": "ca"},
+        limit=5,
+        rounds=["ab", "c"],
+        hint="Ask each question once.",
+    )
+    judge(
+        first="ab",
+        leads={"a": "aed", "b": "c"},
+        limit=3,
+        rounds=["ab", "e"],
+        hint="The limit is for the whole run.",
+    )
+    judge(
+        first="ccba",
+        leads={},
+        limit=2,
+        rounds=["bc"],
+        hint="Take the oldest questions first, and count a repeat once.",
+    )

@@ -55,14 +55,25 @@ def check_tokens_by_node(tokens_by_node: Callable) -> None:
     def run(calls: dict) -> dict:
         return tokens_by_node(spans_of({name: partial(node, each) for name, each in calls.items()}))
 
-    cases: list[tuple[dict, dict, str]] = [
-        ({"plan": [(100, 7)], "rest": []}, {"plan": 107}, "Count only spans of the kind LLM."),
-        ({"a": [(10, 1), (20, 2)], "b": [(5, 3)]}, {"a": 33, "b": 8}, "Add up all of a node's."),
-        ({"a": [None, (10, 1)], "b": [None]}, {"a": 11, "b": 0}, "A failed call has no counts."),
-    ]
-    for calls, expected, hint in cases:
+    def judge(calls: dict, expected: dict, hint: str) -> None:
         given = f"nodes whose scripted calls read and write {calls} (None fails)"
         expect(given, partial(run, calls), expected, hint)
+
+    judge(
+        calls={"plan": [(100, 7)], "rest": []},
+        expected={"plan": 107},
+        hint="Count only spans of the kind LLM.",
+    )
+    judge(
+        calls={"a": [(10, 1), (20, 2)], "b": [(5, 3)]},
+        expected={"a": 33, "b": 8},
+        hint="Add up all of a node's.",
+    )
+    judge(
+        calls={"a": [None, (10, 1)], "b": [None]},
+        expected={"a": 11, "b": 0},
+        hint="A failed call has no counts.",
+    )
 
 
 def check_origins(origins: Callable) -> None:
@@ -84,29 +95,33 @@ def check_origins(origins: Callable) -> None:
     def run(nodes: dict[str, Callable]) -> list:
         return origins(spans_of({n: lambda state, f=f: f() for n, f in nodes.items()})[::-1])
 
-    cases: list[tuple[str, dict, list[str], str]] = [
-        ("a run with no error", {"a": step("weigh", int)}, [], "Look only at failed spans."),
-        (
-            "`divide` fails inside `weigh`",
-            {"a": step("weigh", step("divide"))},
-            ["divide"],
-            "Leave out a span that is the parent of a failed one. The root has no parent.",
-        ),
-        (
-            "`weigh` fails and is caught; later `divide` fails inside another `weigh`",
-            {"a": caught(step("weigh")), "b": step("weigh", step("divide"))},
-            ["weigh", "divide"],
-            "Compare spans by id, and not by name. Sort by start_time.",
-        ),
-        (
-            "`weigh` fails after its child has succeeded",
-            {"a": step("weigh", lambda: (step("fetch", int)(), 1 / 0))},
-            ["weigh"],
-            "Only a child that failed counts.",
-        ),
-    ]
-    for given, nodes, expected, hint in cases:
+    def judge(given: str, nodes: dict, expected: list[str], hint: str) -> None:
         expect(f"{given} (the spans are not in order)", partial(run, nodes), expected, hint)
+
+    judge(
+        given="a run with no error",
+        nodes={"a": step("weigh", int)},
+        expected=[],
+        hint="Look only at failed spans.",
+    )
+    judge(
+        given="`divide` fails inside `weigh`",
+        nodes={"a": step("weigh", step("divide"))},
+        expected=["divide"],
+        hint="Leave out a span that is the parent of a failed one. The root has no parent.",
+    )
+    judge(
+        given="`weigh` fails and is caught; later `divide` fails inside another `weigh`",
+        nodes={"a": caught(step("weigh")), "b": step("weigh", step("divide"))},
+        expected=["weigh", "divide"],
+        hint="Compare spans by id, and not by name. Sort by start_time.",
+    )
+    judge(
+        given="`weigh` fails after its child has succeeded",
+        nodes={"a": step("weigh", lambda: (step("fetch", int)(), 1 / 0))},
+        expected=["weigh"],
+        hint="Only a child that failed counts.",
+    )
 
 
 @hint_for_string_end
@@ -121,11 +136,17 @@ def check_build_checkout(build_checkout: Callable) -> None:
         inside = [span.name for span in spans if span.parent and span.parent.span_id in nodes]
         return {"total": state["total"], "spans in add_up": sorted(inside)}
 
-    for order, total, hint in [
-        (["tea"], 6, "Wrap each function with `chain`, name it, and invoke it inside the node."),
-        (["tea", "oil", "tea"], 23, "Find and price every word of the order, once."),
-        (["gold", "oil"], 11, "Do not call `price` if `find` gave None."),
-    ]:
+    def judge(order: list, total: int, hint: str) -> None:
         spans = ["find"] * len(order) + ["price" for word in order if word in names]
         expected = {"total": total, "spans in add_up": spans}
         expect(f"{order}, where tea costs 6 and oil 11", partial(run, order), expected, hint)
+
+    judge(
+        order=["tea"],
+        total=6,
+        hint="Wrap each function with `chain`, name it, and invoke it inside the node.",
+    )
+    judge(
+        order=["tea", "oil", "tea"], total=23, hint="Find and price every word of the order, once."
+    )
+    judge(order=["gold", "oil"], total=11, hint="Do not call `price` if `find` gave None.")
