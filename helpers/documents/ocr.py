@@ -8,9 +8,10 @@ from typing import Any
 import numpy
 from PIL import Image
 
-from helpers.documents import engine, layout, losses, ocr_lines
+from helpers.documents import engine, images, layout, losses, ocr_lines
+from helpers.documents.limits import DocumentError
 from helpers.documents.ocr_lines import Line
-from helpers.documents.page import UNREAD, Reading, unreadable
+from helpers.documents.page import UNREAD, Reading, lost, unreadable
 from helpers.documents.rows import Piece
 
 MIN_CONFIDENCE = 0.85
@@ -20,6 +21,7 @@ MIN_SURE_SHARE = 0.25  # With this much read well, the rest is marked line by li
 WIDEST_LETTER = 1.5  # As a multiple of a line's height.
 SHORTEST_SIDE = 736  # The detector enlarges anything narrower, which for a strip takes gigabytes.
 REMEMBERED_PAGES = 64
+NARROWEST = 10  # In pixels. A narrower picture is a rule or a spacer.
 LOST = f"OCR could not read some letters, accents or symbols, which are marked {UNREAD}"
 
 
@@ -54,6 +56,15 @@ def read(image: Image.Image) -> Reading:
     if found.failed:
         return unreadable(found.problem)
     return Reading(layout.text(found.pieces), found.problem)
+
+
+def read_pasted(data: bytes) -> Reading:
+    """A picture among text. That text is still worth having, so a failure is only marked."""
+    try:
+        found = [read(page) for page in images.pages(data) if min(page.size) >= NARROWEST]
+    except DocumentError as error:
+        return lost("a picture", error)
+    return Reading.joined([lost("a picture", one.problem) if one.failed else one for one in found])
 
 
 def scan(image: Image.Image) -> Scan:

@@ -1,5 +1,6 @@
 """Pictures of a PDF's page, or of a part of it."""
 
+import math
 from contextlib import closing
 from typing import NamedTuple
 
@@ -75,7 +76,7 @@ def _scale(width: float, height: float) -> float:
 
 def _render(page: pdfium.PdfPage, scale: float, crop: tuple[float, ...]) -> Image:
     for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
-        limits.check_pixels(*picture.get_px_size())
+        limits.PIXELS.check(math.prod(picture.get_px_size()))
     with closing(page.render(scale=scale, crop=crop)) as bitmap:
         image: Image = bitmap.to_pil().convert("RGB")
     return image

@@ -2,102 +2,140 @@
 
 import binascii
 import re
-from pathlib import Path
+from contextlib import suppress
 from typing import Any
 
-from helpers.documents import embedded, limits, tables
+import tinycss2
+from inscriptis.html_engine import Inscriptis
+from lxml import cssselect, etree, html
+
+from helpers.documents import decoding, limits, ocr, tables
 from helpers.documents.limits import DocumentError
-from helpers.documents.page import UNREAD, Reading
+from helpers.documents.numbering import numeral
+from helpers.documents.page import RAISED, File, Reading, lost, struck_out, with_raised_digits
 
 OPENING = re.compile(r"\s*(<[?!](?!doctype)[^>]*>\s*)*<(!doctype\s+html|html|head|body)[\s>]", re.I)
 TAG = re.compile(r"<(html|body|meta|div|p|table|h[1-6]|span|br|ul|pre|a|b)[\s/>]", re.I)
 DATA = re.compile(r"data:image/[\w.+-]+;base64,[\w+/=]*")
+# lxml parses these characters, but then refuses to move the text that holds them.
+CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?!9;|1[03];)([12]?\d|3[01]);")
+STRUCK_STYLE = re.compile("line-through", re.I)
+RAISED_STYLE = re.compile(r"vertical-align:\s*su(per|b)", re.I)
+# inscriptis does not know that these start a line, and would join "940" to the next "12".
+BLOCKS = ("center", "dd", "details", "dt", "fieldset", "form", "hr", "legend", "section", "summary")
+LIST_TYPES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 WIDEST_SPAN = 50
 
 
-def is_html(file: Path) -> bool:
-    with file.open("rb") as stream:
-        head = stream.read(8192).replace(b"\0", b"").decode("ascii", "ignore")
+def is_html(file: File) -> bool:
     # Markdown may hold any tag, so for a fragment the name decides.
-    is_named = file.suffix.lower() in (".html", ".htm", ".xhtml")
-    return bool(OPENING.match(head) or is_named and TAG.search(head))
+    is_named = file.name.lower().endswith(("html", ".htm"))
+    return bool(OPENING.match(file.head) or is_named and TAG.search(file.head))
 
 
-def read(file: Path) -> Reading:
-    from bs4 import UnicodeDammit
-
-    limits.check_markup(file.stat().st_size)
-    decoded = UnicodeDammit(file.read_bytes(), is_html=True, user_encodings=["utf-8"])
-    reading = text(decoded.unicode_markup or "")
+def read(file: File) -> Reading:
+    reading = text(decoding.markup(file.data))
     if not reading.text:
         raise DocumentError("the web page has no text. If a script draws it, print it to a PDF")
     return reading
 
 
 def text(markup: str) -> Reading:
-    from lxml import etree, html
-
-    limits.check_markup(len(DATA.sub("", markup)))
+    limits.MARKUP.check(len(DATA.sub("", markup)))
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
-    root = etree.fromstring(markup.encode(errors="replace"), parser)
+    root = etree.fromstring(CONTROL.sub(" ", markup).encode(errors="replace"), parser)
     if root is None:
         return Reading("")
-    # The parser gives up in silence on what is deeper still.
-    if root.xpath("/*" * 250):
-        raise limits.too_deep()
-    etree.strip_elements(root, "script", "style", "template", "title", with_tail=False)
-    for hidden in root.xpath(
-        "//body//*[@hidden or contains(translate(@style,' ',''),'display:none')]"
-    ):
-        hidden.drop_tree()
-    _show_fields(root)
-    problem = Reading.joined(_show_pictures(root)).problem
-    for table in reversed([*root.iter("table")]):  # The innermost first.
-        _replace(table, "pre", _table(table))
-    return Reading(_shown(root), problem)
+    if root.xpath("/*" * 250):  # The parser gives up in silence on what is deeper still.
+        raise DocumentError(limits.TOO_DEEP)
+    _apply_style_sheets(root)
+    problem = _show_pictures(root)
+    for element in reversed([*root.iter(etree.Element)]):  # The innermost first.
+        _simplify(element)
+    return Reading(with_raised_digits(_shown(root)), problem)
+
+
+def _apply_style_sheets(root: Any) -> None:
+    """Copy the rules that strike out or raise text to the elements that they select."""
+    sheets = "".join(style.text or "" for style in root.iter("style"))
+    for rule in tinycss2.parse_stylesheet(sheets):
+        style = tinycss2.serialize(rule.content) if rule.type == "qualified-rule" else ""
+        if found := STRUCK_STYLE.search(style) or RAISED_STYLE.search(style):
+            for selector in tinycss2.serialize(rule.prelude).split(","):
+                with suppress(cssselect.SelectorError, etree.XPathError):
+                    for element in root.cssselect(selector):
+                        element.set("style", f"{found[0]};{element.get('style', '')}")
+
+
+def _simplify(element: Any) -> None:
+    """Rewrite an element that inscriptis would get wrong as the text that it shows."""
+    tag, style = element.tag, element.get("style", "")
+    is_hidden = "hidden" in element.attrib or re.search(r"(?i)display:\s*none", style)
+    if tag in ("script", "style", "template", "title") or is_hidden and tag not in ("html", "body"):
+        _replace(element, "b", "")  # Removing it would copy all the text before it, each time.
+    elif tag in ("input", "select"):
+        _replace(element, "span", f" {_value(element)} ")
+    elif tag == "table":
+        _replace(element, "pre", _table(element))
+    elif tag == "ol":
+        _number_items(element)
+    elif tag in BLOCKS:
+        element.tag = "div"
+    elif tag in ("sup", "sub", "small") or RAISED_STYLE.search(style):
+        element.text = RAISED + (element.text or "")
+    if tag in ("del", "s", "strike") or STRUCK_STYLE.search(style):
+        for part in element.findall("td") or [element]:
+            lines = _shown(part).splitlines()
+            part[:], part.text = [], " ".join(map(struck_out, lines))
 
 
 def _shown(element: Any) -> str:
-    from inscriptis.html_engine import Inscriptis
-
     tail, element.tail = element.tail, None  # inscriptis would add the text that follows.
     shown, element.tail = Inscriptis(element).get_text(), tail
     lines = (" ".join(line.split()) for line in shown.splitlines())
-    return "\n".join(filter(None, lines))
+    return "\n".join(line for line in lines if line.strip(RAISED))
 
 
 def _replace(element: Any, tag: str, content: str) -> None:
     element.clear(keep_tail=True)
-    element.tag, element.text = tag, re.sub("[\0-\x08\x0b-\x1f\ufffe\uffff]", " ", content)
+    element.tag, element.text = tag, content
 
 
-def _show_fields(root: Any) -> None:
-    for field in [*root.iter("input", "select")]:
-        kind = field.get("type", "").lower()
-        if field.tag == "select":
-            options = field.xpath(".//option[@selected]") or field.xpath(".//option")[:1]
-            _replace(field, "span", f" {', '.join(option.text_content() for option in options)} ")
-        elif kind in ("checkbox", "radio"):
-            _replace(field, "span", " [x] " if "checked" in field.attrib else " [ ] ")
-        elif kind not in ("hidden", "password"):
-            _replace(field, "span", f" {field.get('value', '')} ")
+def _value(field: Any) -> str:
+    kind = field.get("type", "").lower()
+    if field.tag == "select":
+        options = field.xpath(".//option[@selected]") or field.xpath(".//option")[:1]
+        return ", ".join(option.text_content() for option in options)
+    if kind in ("checkbox", "radio"):
+        return "[x]" if "checked" in field.attrib else "[ ]"
+    return "" if kind in ("hidden", "password") else str(field.get("value", ""))
 
 
-def _show_pictures(root: Any) -> list[Reading]:
+def _number_items(ordered: Any) -> None:
+    items, kind = ordered.findall("li"), LIST_TYPES.get(ordered.get("type"), "decimal")
+    step = -1 if "reversed" in ordered.attrib else 1
+    number = _number(ordered, "start", len(items) if step < 0 else 1)
+    for item in items:
+        number, item.tag = _number(item, "value", number), "div"
+        _replace(item, "pre", f"{numeral(number, kind)}. {_shown(item)}")
+        number += step
+
+
+def _show_pictures(root: Any) -> str:
+    """Put the text of each picture that is in the file in its place. Returns any problem."""
     pictures = root.xpath("//img[starts-with(@src, 'data:') and not(contains(@src, '/svg+'))]")
-    sources = {picture.get("src") for picture in pictures}
-    limits.check_parts(len(sources))
+    sources = dict.fromkeys(picture.get("src") for picture in pictures)
+    limits.PARTS.check(len(sources))
     found = {}
     for source in sources:
         try:
-            found[source] = embedded.read(binascii.a2b_base64(source.partition(",")[2].encode()))
+            found[source] = ocr.read_pasted(binascii.a2b_base64(source.partition(",")[2].encode()))
         except binascii.Error:
-            found[source] = Reading(UNREAD, f"a damaged picture is marked {UNREAD}")
-    readings = [found[picture.get("src")] for picture in pictures]
-    for picture, reading in zip(pictures, readings, strict=True):
-        if reading.text:
-            _replace(picture, "pre", reading.text)
-    return readings
+            found[source] = lost("a picture", "it is damaged")
+    for picture in pictures:
+        if shown := found[picture.get("src")].text:
+            _replace(picture, "pre", shown)
+    return Reading.joined([*found.values()]).problem
 
 
 def _table(table: Any) -> str:
@@ -108,14 +146,15 @@ def _table(table: Any) -> str:
     for number, row in enumerate([*table.iter("tr")]):
         texts: list[str] = []
         holds_blocks = any("\n" in (block.text or "") for block in row.iter("pre"))
-        for cell in row.xpath(".//td | .//th"):
+        for cell in [*row.iter("td", "th")]:
             while taken.get(len(texts), 0) > number:
                 texts.append("")
-            for shown in [_shown(cell)] + [""] * (_span(cell, "colspan") - 1):
-                taken[len(texts)] = number + _span(cell, "rowspan")
+            for shown in [_shown(cell)] + [""] * (min(_number(cell, "colspan"), WIDEST_SPAN) - 1):
+                taken[len(texts)] = number + _number(cell, "rowspan")
                 texts.append(shown)
             cell.clear(keep_tail=True)
-        if holds_blocks or sum(map(bool, texts)) == 1 and "\n" in "".join(texts):
+        filled = [*filter(None, texts)]
+        if holds_blocks or len(filled) == 1 and "\n" in filled[0]:
             stacked[number], texts = "\n".join(texts), []  # It lays out a page, and is no data.
         grid.append([" ".join(cell.split()) for cell in texts])
     lines = [stacked.get(number, line) for number, line in enumerate(tables.written(grid))]
@@ -123,6 +162,6 @@ def _table(table: Any) -> str:
     return "\n".join([_shown(table), *lines]).strip()
 
 
-def _span(cell: Any, name: str) -> int:
-    value = cell.get(name, "").strip()[:4]
-    return min(max(int(value), 1), WIDEST_SPAN) if value.isdecimal() else 1
+def _number(element: Any, name: str, default: int = 1) -> int:
+    value = element.get(name, "").strip()[:9]
+    return int(value) if value.isdecimal() else default

@@ -1,73 +1,116 @@
-"""A .docx file, which mammoth turns into HTML."""
+"""A .docx file. mammoth turns it into HTML, once what it would miss has been written out."""
 
+import io
 import re
 import zipfile
 import zlib
-from pathlib import Path
+from collections import Counter
+from html import unescape
+from typing import Any
 from xml.parsers.expat import ExpatError
+
+from lxml import etree
+from lxml.builder import E
 
 from helpers.documents import limits, web
 from helpers.documents.limits import DocumentError
-from helpers.documents.page import UNREAD, Reading
+from helpers.documents.numbering import Numbering, W, styled, value
+from helpers.documents.page import File, Reading, lost
 
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
+CHOICE = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Choice"
 # What mammoth leaves out, by the folder or the file that holds it.
 UNSUPPORTED = re.compile(r"word/(charts/|diagrams/|embeddings/|afchunk)", re.IGNORECASE)
+RENAMED = {"cr": "br", "ptab": "tab", "dstrike": "strike", "fldSimple": "smartTag"}
+ON = ("1", "true", "on")
+LOST = lost("a chart, a formula, a symbol or an embedded file", "export the file as PDF to read it")
 
 
-def is_word(file: Path) -> bool:
+def is_word(file: File) -> bool:
+    return file.data.startswith(b"PK") and all(
+        name in file.data for name in (b"[Content_Types].xml", b"word/document")
+    )
+
+
+def read(file: File) -> Reading:
     try:
-        with zipfile.ZipFile(file) as archive:
-            names = archive.namelist()
-    except (zipfile.BadZipFile, NotImplementedError, UnicodeError):
-        return False
-    return "[Content_Types].xml" in names and any(name.startswith("word/") for name in names)
-
-
-def read(file: Path) -> Reading:
-    import mammoth
-
-    try:
-        with zipfile.ZipFile(file) as archive, file.open("rb") as stream:
-            _check_size(archive)
-            result = mammoth.convert_to_html(stream, include_embedded_style_map=False)
-            header, footer = _margin(archive, "header"), _margin(archive, "footer")
-            has_more = any(map(UNSUPPORTED.match, archive.namelist()))
+        parts = _unpacked(file.data)
+        header, body, footer = (
+            Reading.joined([_part(name, parts) for name in sorted(parts) if re.match(kind, name)])
+            for kind in (r"word/header\d*\.xml", r"word/document\d*\.xml", r"word/footer\d*\.xml")
+        )
     except (
         zipfile.BadZipFile, zlib.error, ExpatError, SyntaxError, LookupError, ValueError,
         AttributeError, TypeError, EOFError, NotImplementedError, OSError,
     ) as error:  # fmt: skip
+        if "Excessive depth" in str(error):
+            raise DocumentError(limits.TOO_DEEP) from None
         raise DocumentError(f"the Word file is damaged ({error})") from None
-    parts = [header, web.text(result.value), footer]
-    if has_more or any(re.search("oMath|w:sym", note.message) for note in result.messages):
-        lost = "a chart, a formula, a symbol or an embedded file was not read"
-        parts.append(Reading(UNREAD, f"{lost}, and {UNREAD} at the end stands for it"))
-    return Reading.joined(parts)
+    has_more = any(map(UNSUPPORTED.match, parts)) and LOST.problem not in body.problem
+    return Reading.joined([_once(header), body, _once(footer), LOST if has_more else Reading("")])
 
 
-def _check_size(archive: zipfile.ZipFile) -> None:
-    """zipfile never unpacks more than the size that the archive declares."""
-    parts = archive.infolist()
-    if any(part.flag_bits & 1 for part in parts):
-        raise DocumentError("it is password-protected. Save a copy without one")
-    if sum(part.file_size for part in parts) > limits.MAX_BYTES:
-        raise DocumentError(f"it unpacks to more than the limit of {limits.MAX_BYTES // 10**6} MB")
-    markup = (part for part in parts if part.filename.endswith((".xml", ".rels")))
-    limits.check_markup(sum(part.file_size for part in markup))
+def _unpacked(data: bytes) -> dict[str, bytes]:
+    """The limits use the sizes that the archive declares, since zipfile never unpacks more."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = archive.infolist()
+        if any(part.flag_bits & 1 for part in parts):
+            raise DocumentError(limits.LOCKED)
+        limits.BYTES.check(sum(part.file_size for part in parts))
+        limits.MARKUP.check(sum(p.file_size for p in parts if p.filename.endswith(("xml", "rels"))))
+        return {part.filename: archive.read(part) for part in parts}
 
 
-def _margin(archive: zipfile.ZipFile, kind: str) -> Reading:
-    """mammoth skips headers and footers, which is where a firm puts its name and its bank."""
-    from lxml import etree
+def _once(margin: Reading) -> Reading:
+    """Each section of a document may repeat the same header."""
+    return Reading("\n".join(dict.fromkeys(margin.text.splitlines())), margin.problem)
 
-    lines = []
-    for name in sorted(archive.namelist()):
-        if re.fullmatch(rf"word/{kind}\d*\.xml", name):
-            root = etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False))
-            etree.strip_elements(root, FALLBACK)  # A text box's second copy.
-            for paragraph in root.iter(f"{W}p"):
-                runs = paragraph.iter(f"{W}t", f"{W}tab", f"{W}br")
-                own = (run for run in runs if next(run.iterancestors(f"{W}p")) is paragraph)
-                lines.append(" ".join("".join(run.text or " " for run in own).split()))
-    return Reading("\n".join(dict.fromkeys(filter(None, lines))))
+
+def _part(name: str, parts: dict[str, bytes]) -> Reading:
+    """The body, a header or a footer. mammoth reads only a body, so each is passed off as one."""
+    import mammoth
+
+    def parsed(name: str) -> Any:
+        xml = parts.get(name, b"<none/>").replace(STRICT, W[1:-1].encode())
+        return etree.fromstring(xml, etree.XMLParser(resolve_entities=False))
+
+    root = parsed(name)
+    body = root.find(f"{W}body") if root.tag == f"{W}document" else root
+    body.tag = f"{W}body"
+    styles = {style.get(f"{W}styleId"): style for style in parsed("word/styles.xml")}
+    _write_out(body, styles, Numbering(parsed("word/numbering.xml"), styles))
+    links = parts.get(name.replace("/", "/_rels/") + ".rels", b"<none/>")
+    document = etree.tostring(E(f"{W}document", body))
+    swapped = {"word/document.xml": document, "word/_rels/document.xml.rels": links}
+    if "document" not in name:  # These refer to the body's links, and mammoth would look them up.
+        swapped |= {f"word/{notes}.xml": b"<none/>" for notes in ("footnotes", "endnotes")}
+    with zipfile.ZipFile(copy := io.BytesIO(), "w") as archive:
+        for path, content in (parts | swapped | {"_rels/.rels": b"<none/>"}).items():
+            archive.writestr(path, content)
+    result = mammoth.convert_to_html(
+        copy, style_map="comment-reference => span", include_embedded_style_map=False
+    )
+    written = Counter(re.findall(r"\w", "".join(t.text or "" for t in body.iter("{*}t"))))
+    missing = written - Counter(unescape(re.sub("<[^>]*>", "", result.value)))
+    has_more = missing or any(re.search("oMath|w:sym|a:blip", m.message) for m in result.messages)
+    return Reading.joined([web.text(result.value), LOST if has_more else Reading("")])
+
+
+def _write_out(body: Any, styles: dict[str, Any], numbering: Numbering) -> None:
+    """Put in clause numbers and the cells that a row skips, and take out what Word hides."""
+    etree.strip_elements(body, CHOICE, f"{W}moveFrom")  # Each is a second copy of some text.
+    for old, new in RENAMED.items():
+        for element in [*body.iter(W + old)]:
+            element.tag = W + new
+    for run in [*body.iter(f"{W}r")]:
+        if styled(run, "rPr/vanish", styles) in ON or run.getparent().tag == f"{W}del":
+            run.clear()
+        elif styled(run, "rPr/strike", styles) in ON:
+            run.insert(0, E(f"{W}rPr", E(f"{W}strike")))
+    for row in body.iter(f"{W}tr"):
+        if (skipped := value(row, "trPr/gridBefore") or "0") != "0":
+            row.insert(0, E(f"{W}tc", E(f"{W}tcPr", E(f"{W}gridSpan", {f"{W}val": skipped}))))
+    for paragraph in [*body.iter(f"{W}p")]:
+        if value(paragraph, "pPr/rPr/del") is None and (label := numbering.label(paragraph)):
+            paragraph.remove(paragraph.find(f"{W}pPr"))  # Else mammoth would number it again.
+            paragraph.insert(0, E(f"{W}r", E(f"{W}t", f"{label} ")))

@@ -241,8 +241,8 @@ def test_a_file_that_cannot_be_read_says_why(tmp_path, content, cause, read):
 
 def test_no_file_a_folder_and_the_limits_on_bytes_and_pages(tmp_path):
     (tmp_path / "big").touch()
-    os.truncate(tmp_path / "big", limits.MAX_BYTES + 1)
-    write_pdf(tmp_path / "long", *[lambda canvas: None] * (limits.MAX_PAGES + 1))
+    os.truncate(tmp_path / "big", limits.BYTES.most + 1)
+    write_pdf(tmp_path / "long", *[lambda canvas: None] * (limits.PAGES.most + 1))
     causes = {"none": "does not exist", ".": "folder", "big": "500 MB", "long": "2,000 pages"}
     for name, cause in causes.items():
         with pytest.raises(DocumentError, match=cause):

@@ -85,7 +85,7 @@ def test_a_chart_in_a_word_file_is_marked(read):
     ("make", "cause"),
     [
         (lambda: word_with("word/document.xml", "<w:doc"), "Word file is damaged"),
-        (lambda: word_with("word/document.xml", " " * (limits.MAX_MARKUP_BYTES + 1)), "20 MB"),
+        (lambda: word_with("word/document.xml", " " * (limits.MARKUP.most + 1)), "20 MB"),
         (lambda: word_with("word/document.xml", "<a>" * 5000 + "</a>" * 5000), "too deeply"),
         (lambda: saved(docx.Document())[:9000], "damaged"),
         (lambda: "<html><body>" + "<div>" * 5000 + "lost", "too deeply"),
@@ -162,7 +162,7 @@ def test_a_mails_attachments_are_its_further_pages(read):
 
 def test_mail_forwarded_past_the_limit_is_marked(read):
     message = mail()
-    for _ in range(limits.MAX_MAIL_DEPTH):
+    for _ in range(limits.ATTACHMENT_DEPTH):
         inner, message = message, mail()
         message.add_attachment(inner)
     assert "nested too deeply" in read(bytes(message))[-1].problem
