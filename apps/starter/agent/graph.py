@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 from langchain.chat_models import BaseChatModel
 
 from agent import tools
-from agent.model import open_model
 from service import Agent, Parts
 
 PROMPT = "You are the assistant of a small shop. Use a tool for any price or order. Be brief."
@@ -21,6 +20,5 @@ async def start(model: BaseChatModel) -> AsyncIterator[Parts]:
 AGENT = Agent(
     title="The shop",
     start=start,
-    open_model=open_model,
     demo_questions=["What does green tea cost?", "Order 2 packs of it."],
 )

@@ -1,8 +1,9 @@
-"""`python -m agent`: serve the agent, and look after its users' tokens."""
+"""`python -m agent`: serve the agent, evaluate it, and look after its users' tokens."""
 
 import asyncio
 import sys
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager
 from typing import Annotated, Any
 
 import typer
@@ -10,8 +11,8 @@ import uvicorn
 from dotenv import load_dotenv
 from pydantic import ValidationError
 
-from service import accounts, storage
-from service.seam import load_agent
+from service import accounts, evaluation, models, storage
+from service.seam import Agent, load_agent
 from service.settings import Settings
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -29,6 +30,18 @@ def for_user(action: Callable[[storage.Storage, str], Awaitable[Any]], user: str
         sys.exit(f"The database cannot be used ({type(error).__name__}). Check AGENT_DATABASE_URL.")
 
 
+def require_model(agent: Agent) -> None:
+    try:
+        with agent.open_model(Settings().model, **Settings().options):
+            pass
+    except models.ModelError as error:
+        sys.exit(f"AGENT_MODEL cannot be used. {error}")
+    except Exception as error:  # Its message may quote a key.
+        sys.exit(
+            f"AGENT_MODEL cannot be used ({type(error).__name__}). Check its name, key and options."
+        )
+
+
 @cli.command()
 def serve(
     host: str = "127.0.0.1",
@@ -38,18 +51,31 @@ def serve(
 ) -> None:
     """Serve the API and the chat page."""
     for_user(accounts.owner_of, "")  # A bad setting is reported here, and not by every worker.
-    agent = load_agent()
-    try:
-        with agent.open_model(Settings().model, **Settings().options):
-            pass
-    except Exception as error:
-        sys.exit(
-            f"AGENT_MODEL cannot be used ({type(error).__name__}). Check its name, key and options."
-        )
+    require_model(load_agent())
     if link_for:
         print(f"Open http://{host}:{port}/#key={for_user(accounts.issue, link_for)}", flush=True)
     options: dict[str, Any] = {"factory": True, "loop": "asyncio:SelectorEventLoop"}
     uvicorn.run("service.api:create_app", host=host, port=port, workers=workers, **options)
+
+
+@cli.command("eval")
+def evaluate(
+    save: Annotated[bool, typer.Option(help="Keep the results as the baseline.")] = False,
+) -> None:
+    """Run the cases in agent/cases.toml, and fail if any is worse than its baseline."""
+    agent, settings = load_agent(), Settings()
+    if settings.model == "replay":
+        print("No model is chosen, so the replies are those that `make record` last kept.\n")
+        opened: AbstractContextManager[Any] = models.replayed(models.EVALUATION)
+    else:
+        require_model(agent)
+        opened = agent.open_model(settings.model, **settings.options)
+    try:
+        with opened as model:
+            worse = asyncio.run(evaluation.evaluate(agent, model, settings, save=save))
+    except evaluation.EvaluationError as error:
+        sys.exit(str(error))
+    sys.exit(1 if worse else 0)
 
 
 @cli.command()

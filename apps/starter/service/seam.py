@@ -12,6 +12,8 @@ from langchain.agents.middleware import AgentMiddleware
 from langchain.chat_models import BaseChatModel
 from langchain.tools import BaseTool, ToolRuntime
 
+from service import models
+
 
 @dataclass
 class Parts:
@@ -31,7 +33,7 @@ class Agent:
     # shut-down, so it can hold an HTTP client or an MCP server open.
     start: Callable[[BaseChatModel], AbstractAsyncContextManager[Parts]]
     # Given AGENT_MODEL, and AGENT_OPTIONS as keyword arguments, it yields the model.
-    open_model: Callable[..., AbstractContextManager[BaseChatModel]]
+    open_model: Callable[..., AbstractContextManager[BaseChatModel]] = models.open_model
     demo_questions: Sequence[str] = ()  # The page offers them while no model is chosen.
     routes: APIRouter | None = None  # More routes, which only a signed-in user can reach.
 

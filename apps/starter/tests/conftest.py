@@ -4,8 +4,8 @@ import pytest
 from dotenv import load_dotenv
 from langchain_openai import ChatOpenAI
 
-from agent import model
 from agent_replay.plugin import tape_of
+from service import models
 from service.settings import Settings
 from service.testing import Customer, Service
 
@@ -18,8 +18,10 @@ def pytest_configure(config):
         load_dotenv(".env", encoding="utf-8-sig")
         name = Settings().model
         if name == "local":
-            os.environ.update(OPENAI_API_BASE=model.LOCAL_URL, OPENAI_API_KEY="unused")
-            config.stash[RECORD_FROM] = model.LOCAL
+            os.environ.update(OPENAI_API_BASE=models.LOCAL["base_url"], OPENAI_API_KEY="unused")
+            config.stash[RECORD_FROM] = {
+                k: v for k, v in models.LOCAL.items() if k not in ("base_url", "api_key")
+            }
         elif name.startswith("openai:"):
             kept = {key: value for key, value in Settings().options.items() if key == "temperature"}
             config.stash[RECORD_FROM] = {"model": name.removeprefix("openai:"), **kept}
@@ -30,13 +32,17 @@ def pytest_configure(config):
 
 
 @pytest.fixture
-def customer(replay, request, tmp_path):
-    """A user who talks to the real model, by way of this test's recording."""
+def model(replay, request):
+    """The real model, by way of this test's recording."""
     if options := request.config.stash.get(RECORD_FROM, None):
-        chat = ChatOpenAI(**options)
-    else:
-        chat = model.as_recorded(tape_of(request.node), replay.url, replay.key)
+        return ChatOpenAI(**options)
+    return models.as_recorded(tape_of(request.node), replay.url, replay.key)
+
+
+@pytest.fixture
+def customer(model, tmp_path):
+    """A user of the whole service, with your agent in it."""
     database = os.environ.get("TEST_DATABASE_URL") or f"sqlite:///{tmp_path}/agent.sqlite"
-    service = Service(Settings(database_url=database, timeout_seconds=900), chat)
+    service = Service(Settings(database_url=database, timeout_seconds=900), model)
     yield Customer(service)
     service.stop()

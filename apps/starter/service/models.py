@@ -1,0 +1,115 @@
+"""The chat model that AGENT_MODEL names."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from langchain.chat_models import BaseChatModel, init_chat_model
+
+from agent_replay import serve
+
+TAPES = Path(__file__).parent.parent / "tests/tapes/test_agent"
+DEMO = TAPES / "test_the_first_conversation.json"
+EVALUATION = TAPES / "test_evaluation.json"
+NO_KEY = "unused"  # OpenAI's client insists on a key, even for a server that wants none.
+LOCAL: dict[str, Any] = {
+    "model": "granite-3.3-2b-instruct",
+    "base_url": "http://127.0.0.1:11534/v1",
+    "api_key": NO_KEY,
+    "temperature": 0,
+    "stream_chunk_timeout": 0,  # On a busy CPU, its first word may take minutes.
+}
+# For each client that takes its key from the environment: the domain that the key belongs to, and
+# the variables that would make the client send it somewhere else.
+HOMES = {
+    "ChatOpenAI": (".openai.com", ["OPENAI_API_BASE", "OPENAI_BASE_URL"]),
+    "ChatAnthropic": (".anthropic.com", ["ANTHROPIC_API_URL", "ANTHROPIC_BASE_URL"]),
+    "ChatGoogleGenerativeAI": (".googleapis.com", ["GOOGLE_GEMINI_BASE_URL"]),
+}
+THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+
+
+class ModelError(Exception):
+    """A wrong setting. Unlike a library's error, its message never quotes a key."""
+
+
+@contextmanager
+def open_model(name: str, /, **options: Any) -> Iterator[BaseChatModel]:
+    with replayed(DEMO) if name == "replay" else nullcontext(chat_model(name, **options)) as model:
+        yield model
+
+
+def chat_model(name: str, /, **options: Any) -> BaseChatModel:
+    """The client for `local`, `compatible:MODEL`, or any name that `init_chat_model` takes."""
+    provider, _, rest = name.partition(":")
+    if name == "local":
+        return init_chat_model(model_provider="openai", **LOCAL | options)
+    if provider == "compatible":
+        return init_chat_model(f"openai:{rest}", **_compatible_server() | options)
+    if provider == "ollama":
+        # With its default context, Ollama may drop the start of a prompt and not say so.
+        options = {"num_ctx": 16384} | options
+    if provider == "azure_openai":  # Its client would fall back on OPENAI_API_KEY.
+        options = {"api_key": os.getenv("AZURE_OPENAI_API_KEY")} | options
+    if re.match(r"(openai:)?gpt-5", name):
+        options = _for_tools(name, options) | options
+    model = init_chat_model(name, **options)
+    if "api_key" not in options:
+        _require_home(type(model).__name__, options)
+    return model
+
+
+@contextmanager
+def replayed(tape: Path) -> Iterator[BaseChatModel]:
+    with serve(tape) as server:
+        yield as_recorded(tape, server.url, server.key)
+
+
+def as_recorded(tape: Path, url: str, key: str) -> BaseChatModel:
+    """A model whose requests can match a recording, whichever model that came from."""
+    entries = json.loads(tape.read_bytes())["entries"] if tape.exists() else []
+    first = entries[0]["request"] if entries else {"model": "none"}
+    options = {name: first[name] for name in ("model", "temperature") if name in first}
+    return init_chat_model(model_provider="openai", base_url=url, api_key=key, **options)
+
+
+def _compatible_server() -> dict[str, Any]:
+    url = os.getenv("COMPATIBLE_BASE_URL", "").strip()
+    if not url.startswith(("http://", "https://")):
+        raise ModelError("Set COMPATIBLE_BASE_URL to an address such as http://localhost:8080/v1.")
+    key = os.getenv("COMPATIBLE_API_KEY") or NO_KEY
+    return {"base_url": url, "api_key": key, "use_responses_api": False}
+
+
+def _for_tools(name: str, options: dict[str, Any]) -> dict[str, Any]:
+    """On Chat Completions, OpenAI refuses tools to a model that reasons, as gpt-5.6 does unless
+    it is told not to. Its Responses API takes both."""
+    effort = options.get("reasoning_effort")
+    if effort not in (None, "none"):
+        return {"use_responses_api": True}
+    chose_responses = options.get("reasoning") or options.get("use_responses_api")
+    if re.search(r"gpt-5\.6(?!-sol|-codex)", name) and not chose_responses:
+        return {"reasoning_effort": "none"}
+    return {}
+
+
+def _require_home(client: str, options: dict[str, Any]) -> None:
+    """Refuse to send a provider's key to another's server. A proxy on this machine may have it."""
+    if client not in HOMES:
+        return
+    domain, variables = HOMES[client]
+    names = ("base_url", "openai_api_base", "anthropic_api_url", "client_options")
+    given = [("AGENT_OPTIONS", options.get(name)) for name in names]
+    given += [(variable, os.getenv(variable)) for variable in variables]
+    setting, url = next(((setting, url) for setting, url in given if url), ("", ""))
+    host = urlsplit(str(url)).hostname or ""
+    if url and not (host.endswith(domain) or host in THIS_MACHINE):
+        raise ModelError(
+            f"{setting} names a server outside {domain[1:]}, so that provider's key is not sent. "
+            'Use AGENT_MODEL=compatible:MODEL, or give that server\'s "api_key" in AGENT_OPTIONS.'
+        )
