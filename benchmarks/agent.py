@@ -1,4 +1,4 @@
-"""How well the local model does an agent's work, beside any earlier model that its server has."""
+"""How well the local model does an agent's work."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -86,7 +86,7 @@ def _mark(passes: Callable[[Any], bool], examples: Iterable[Any]) -> list[bool]:
 
 
 def _report(name: str, marks: list[bool]) -> None:
-    print(f"  {name:26}{sum(marks):3} of {len(marks)}", flush=True)
+    print(f"  {name:26}{marks.count(True):3} of {len(marks)}", flush=True)
 
 
 def measure_model(model: ChatOpenAI, halves: dict[str, list[cases.Task]]) -> None:
@@ -109,9 +109,5 @@ def measure() -> None:
         return
     local = providers.local_endpoint(chosen)
     server: dict[str, Any] = {"base_url": local.url, "api_key": local.key, "max_retries": 0}
-    for listed in openai.OpenAI(**server).models.list():
-        name = listed.id.removesuffix(":latest")
-        if name.endswith("-instruct"):
-            print(name, flush=True)
-            model = ChatOpenAI(model=name, temperature=0, **server)
-            measure_model(model, {"tuning": cases.TUNING, "held-out": cases.HELD_OUT})
+    model = ChatOpenAI(model=local.model, temperature=0, **server)
+    measure_model(model, {"tuning": cases.TUNING, "held-out": cases.HELD_OUT})

@@ -39,8 +39,9 @@ def libraries() -> str:
         elif version and not requirement.specifier.contains(version, prereleases=True):
             problems.append(f"{requirement.name} is {version}, not {requirement.specifier}")
     if problems:
-        listed = "; ".join(problems[:3]) + f"; and {len(problems) - 3} more" * (len(problems) > 3)
-        raise CourseError(f'{listed}. Run `python -m pip install -r "{lock}"`.')
+        if len(problems) > 3:
+            problems[3:] = [f"and {len(problems) - 3} more"]
+        raise CourseError(f'{"; ".join(problems)}. Run `python -m pip install -r "{lock}"`.')
     return "as in the lock"
 
 
@@ -87,6 +88,6 @@ def examine(try_model: bool = False) -> bool:
         if verdict == "FAILED":
             failed.add(name)
         print(f"{verdict:8}{name:11}{detail}", flush=True)
-    if lessons := sorted({n for name in failed for n in trials.NEEDED_BY.get(name, "").split()}):
+    if lessons := sorted({n for name in failed for n in trials.lessons_that_need(name)}):
         print(f"These lessons will not work on this model: {', '.join(lessons)}.")
     return not failed

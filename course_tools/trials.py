@@ -16,15 +16,6 @@ from helpers.gateway.answers import open_recording
 from helpers.lesson import Course, setup
 
 CURE = "Choose another with COURSE_MODEL."
-NEEDED_BY = {
-    "tools": "03 04 05 06 09 10 11 12 16 18 19 20",
-    "chain": "03 04 05 09 10 11 12 16 18 19",
-    "forced": "09 19",
-    "streaming": "02 07 12 13",
-    "structured": "06 10 14 15 16 21 22",
-    "both": "10",
-    "embeddings": "15 16",
-}
 
 
 def chat() -> str:
@@ -146,4 +137,31 @@ def _explained(course: Course) -> Iterator[None]:
         raise CourseError(known or other) from None
 
 
+def lessons_that_need(trial: str) -> list[str]:
+    """Return the numbers of the lessons whose recordings hold this trial's kind of request."""
+    if trial == "streaming":
+        return ["02", "07", "12", "13", "27"]  # A recording does not say which were streamed.
+    if trial not in KINDS:
+        return []
+    recordings = [files.recording_path(lesson.stem) for lesson in files.lessons()]
+    return [
+        path.stem[:2]
+        for path in recordings
+        if any(KINDS[trial](request) for request in open_recording(path).requests())
+    ]
+
+
+def _is_chain(request: Json) -> bool:
+    steps = [message for message in request.get("messages", []) if message.get("tool_calls")]
+    return len(steps) > 1
+
+
+KINDS: dict[str, Callable[[Json], bool]] = {
+    "tools": lambda request: "tools" in request,
+    "chain": _is_chain,
+    "forced": lambda request: request.get("tool_choice", "auto") not in ("auto", "none"),
+    "structured": lambda request: "response_format" in request,
+    "both": lambda request: "tools" in request and "response_format" in request,
+    "embeddings": lambda request: "input" in request,
+}
 FURTHER = {each.__name__: each for each in (chain, forced, streaming, structured, both, embeddings)}

@@ -12,7 +12,7 @@ from importlib import metadata
 from pathlib import Path
 
 # Whoever runs a notebook has a Jupyter already.
-JUPYTER = {"jupyter", "ipython", "nbconvert", "nbformat", "papermill", "argon2-cffi-bindings"}
+JUPYTER = {"jupyter", "ipython", "ipywidgets", "nbformat", "papermill"}
 KERNEL = {"ipython", "ipykernel", "jupyter-client", "jupyter-core", "pyzmq", "tornado", "traitlets"}
 
 

@@ -1,24 +1,18 @@
 """`setup`: the first call of every lesson, and the one place that wires the rest together."""
 
-import json
-import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from agent_replay.errors import ERROR_TYPE
-from agent_replay.upstream import Upstream
-from course_tools import local_model
 from helpers import clients, gateway
-from helpers.clients import outdated
+from helpers.clients import routing
 from helpers.config import environment, files, models, providers
 from helpers.config.errors import CourseError
-from helpers.config.frontend import person_is_there
+from helpers.config.providers import Endpoint
 from helpers.config.settings import Settings, load
 from helpers.display import tracebacks
 from helpers.gateway import usage
-from helpers.gateway.answers import STRICT_HEADER, Answers, require_source
-from helpers.search.corpus import Corpus
+from helpers.gateway.answers import STRICT_HEADER, Answers
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -37,9 +31,9 @@ class Course:
     embedding_model: str
     # More arguments for OpenAIEmbeddings: the gateway's address, if the provider embeds nothing.
     embedding_server: dict[str, Any] = field(repr=False)
-    _gateway: dict[str, Any] = field(repr=False)
+    _gateway: gateway.Address = field(repr=False)
     _answers: Answers = field(repr=False)
-    _endpoint: providers.Endpoint = field(repr=False)
+    _endpoint: Endpoint = field(repr=False)
 
     @property
     def is_our_model(self) -> bool:
@@ -64,91 +58,46 @@ class Course:
 
         With `strict`, a request that has no recording fails even if the local model is running.
         """
-        headers = {outdated.PINNED_HEADER: "1"} | ({STRICT_HEADER: "1"} if strict else {})
-        return {"model": self._answers.model(), **self._gateway, "default_headers": headers}
+        headers = {"default_headers": {STRICT_HEADER: "1"}} if strict else {}
+        return {"model": self._answers.model(), **self._gateway.pinned(), **headers}
 
 
 def setup(lesson: str | None = None, *, probe: bool = True) -> Course:
-    """Point the OpenAI client at the chosen provider, and say which one that is.
+    """Point the client libraries at the chosen provider, and say which one that is.
 
     A name that is no lesson's gets a recording of its own, and no name gets none.
     Without `probe`, a live provider need not be up yet, as suits a service.
     """
-    path, is_lesson = _recording_of(lesson)
-    own_file = not is_lesson and not files.enclosing_course(Path.cwd()) and Path(".env").is_file()
-    settings = load(Path.cwd() if own_file else None)
-    _refuse_clashes(settings)
-    provider, data = settings.provider, files.course_folder() / "data"
-    answers = Answers(path, settings, settings.on_miss, paced=person_is_there())
-    url, key = _serve(answers, Corpus(data / "corpus"))
-    again = "Run the cell that calls helpers.setup again, and the cells after it."
-    endpoint = ours = providers.Endpoint("recorded", "the recordings", url, "", again, key=key)
-    embedding_model, our_embedder = None, models.EMBEDDING_NAME
+    path = files.find_recording(lesson)
+    settings = _read_settings(path)
 
-    if provider == "recorded":
-        endpoint = replace(ours, model=answers.model())  # A damaged file is reported here.
-        our_embedder = answers.model("embedding_model")
-        source = f"recordings of {endpoint.model}: no key, no network"
-        if not is_lesson:
-            source = _keep_local_answers(answers)
-    else:
-        endpoint = providers.live_endpoint(settings)
-        if probe:
-            providers.require_ready(endpoint)
-        source = f"{endpoint.description}, live: {endpoint.model}"
-        embedding_model = settings.get("COURSE_EMBEDDING_MODEL")
-        embedding_model = embedding_model or providers.EMBEDDING_MODELS.get(provider)
-        if path and not is_lesson and endpoint.native_url:
-            source += ". Nothing is recorded, since the replay speaks only OpenAI's API"
-        elif path and (not is_lesson or settings.get("COURSE_RECORD_LIVE")):
-            _keep_live_answers(answers, endpoint, embedding_model, is_lesson)
-            source += f". They are kept in {path.name}, and replayed from there"
-            endpoint = replace(endpoint, url=url, key=key)
-        elif path and (folder := settings.get("COURSE_USAGE_FOLDER")):
-            usage.count_live_calls(folder, path.stem)
+    live = _connect_provider(settings, probe)
+    answers, address, endpoint = _open_recording(path, settings, live)
+    search_url = _connect_search(settings, address)
 
-    search_url = url.removesuffix("/v1")
-    if settings.search == "tavily":
-        search_url = "https://api.tavily.com"
-        source += ". Searches go to Tavily"
-    _point_clients(settings, endpoint, key, url)
-    outdated.switch_to(ours if provider == "recorded" else endpoint)
-    tracebacks.shorten(endpoint, embedding_model or our_embedder, ERROR_TYPE)
-    print(f"Answers come from {source}.")
-    arguments = {"base_url": url, "api_key": key, "openai_proxy": None}
+    embedding_model = endpoint.embedding_model or models.EMBEDDING_NAME
+    tracebacks.shorten(endpoint, embedding_model, gateway.ERROR_TYPE)
+    searches = ". Searches go to Tavily" if settings.search == "tavily" else ""
+    print(f"Answers come from {_describe_source(answers, live)}{searches}.")
     return Course(
         model=endpoint.model,
-        provider=provider,
-        data=data,
+        provider=settings.provider,
+        data=files.course_folder() / "data",
         search=settings.search,
         search_url=search_url,
         vision_model=settings.get("COURSE_VISION_MODEL") or None,
-        embedding_model=embedding_model or our_embedder,
-        embedding_server={} if embedding_model else arguments,
-        _gateway=arguments,
+        embedding_model=embedding_model,
+        embedding_server={} if live and live.embedding_model else address.pinned(),
+        _gateway=address,
         _answers=answers,
         _endpoint=endpoint,
     )
 
 
-def _recording_of(name: str | None) -> tuple[Path | None, bool]:
-    """Its file, and whether it is that of a numbered notebook of the course."""
-    if name is None:
-        return None, False
-    try:
-        return files.recording_path(files.find_lesson(name).stem), True
-    except CourseError:
-        if str(name).strip().isdecimal():
-            raise
-    name = name.strip().removesuffix(".ipynb")
-    if not re.fullmatch(r"\w[\w .-]{0,99}", name):
-        raise CourseError(f"{name!r} cannot name a recording. Use letters, digits, _ and -.")
-    if files.enclosing_course(Path.cwd()):
-        return files.recording_path(name), False
-    return Path.cwd() / "recordings" / f"{name}.json", False
-
-
-def _refuse_clashes(settings: Settings) -> None:
+def _read_settings(recording: Path | None) -> Settings:
+    """A program of the reader's own, outside the course, uses the .env beside it."""
+    is_own = not files.is_lesson(recording) and not files.enclosing_course(Path.cwd())
+    settings = load(Path.cwd() if is_own and Path(".env").is_file() else None)
     if settings.search == "tavily" and settings.provider == "recorded":
         raise CourseError(
             "COURSE_SEARCH=tavily needs a live model, since no recording has today's results. "
@@ -161,56 +110,62 @@ def _refuse_clashes(settings: Settings) -> None:
             "COURSE_VISION_MODEL names a model of a live provider. "
             "Set COURSE_PROVIDER as well, or remove COURSE_VISION_MODEL to read with OCR."
         )
+    return settings
 
 
-def _serve(answers: Answers, corpus: Corpus) -> tuple[str, str]:
-    """The gateway's address and key. A child process uses its parent's, for the same recording."""
-    path, url, key = json.loads(answers.settings.get("COURSE_GATEWAY") or '[null, "", ""]')
-    if path != (name := answers.path.stem if answers.path else ""):
-        server = gateway.serve(answers, corpus)
-        url, key = server.url, server.key
-    environment.export({"COURSE_GATEWAY": json.dumps([name, url, key])})
-    return url, key
+def _connect_provider(settings: Settings, probe: bool) -> Endpoint | None:
+    """Return the live provider, or None for the recordings."""
+    routing.stop_earlier_clients()
+    if settings.provider == "recorded":
+        return None
+    endpoint = providers.live_endpoint(settings)
+    if probe:
+        providers.require_ready(endpoint)
+    return routing.through_relay(endpoint, settings)
 
 
-def _keep_local_answers(answers: Answers) -> str:
-    if not answers.path:
-        answers.on_miss = "ask" if answers.on_miss == "record" else answers.on_miss
-        return "the local model, once `make model` has started it. Nothing is recorded"
-    recording = answers.player.recording
-    fits = not recording.entries or recording.source.get("modelfile") == local_model.fingerprint()
-    if fits and not answers.settings.get("COURSE_ON_MISS"):
-        answers.on_miss = "record"
-    return f"your recording, {answers.path.name}, or else from the local model, if it is running"
-
-
-def _keep_live_answers(
-    answers: Answers, endpoint: providers.Endpoint, embedder: str | None, one_source: bool
-) -> None:
-    source = {"model": endpoint.model, "embedding_model": embedder, "server": endpoint.provider}
-    if endpoint.provider == "local" and endpoint.model == models.NAME:
-        source["modelfile"] = local_model.fingerprint()
-    answers.on_miss = "record"
-    if one_source:
-        require_source(answers.player.recording, source)
-    answers.live = Upstream(endpoint.url, endpoint.key, f"The provider {endpoint.provider}", source)
-
-
-def _point_clients(
-    settings: Settings, endpoint: providers.Endpoint, gateway_key: str, gateway_url: str
-) -> None:
-    variables: dict[str, str | None] = {
-        "OPENAI_BASE_URL": endpoint.url,
-        "OPENAI_API_BASE": endpoint.url,  # ChatOpenAI looks at this one first.
-        "OPENAI_API_KEY": endpoint.key,
-    }
-    if endpoint.provider == "gemini":
-        variables["GOOGLE_API_KEY"] = endpoint.key  # Google's client looks at this one first.
-        variables["GOOGLE_GENAI_USE_VERTEXAI"] = "false"
-    if endpoint.url == gateway_url or endpoint.provider in ("local", "ollama"):
-        variables["OPENAI_PROXY"] = None  # ChatOpenAI would use it despite NO_PROXY.
-    if settings.search == "tavily":
-        variables["TAVILY_API_KEY"] = settings.key("TAVILY_API_KEY")
+def _open_recording(
+    path: Path | None, settings: Settings, live: Endpoint | None
+) -> tuple[Answers, gateway.Address, Endpoint]:
+    """Start the gateway, and send the clients to it unless they are live and nothing is kept."""
+    answers = Answers(path, settings, live)
+    address = gateway.serve(answers)
+    if live is None:
+        again = "Run the cell that calls helpers.setup again, and the cells after it."
+        endpoint = Endpoint("recorded", "the recordings", address.url, answers.model(), again)
+        endpoint = replace(
+            endpoint, key=address.key, embedding_model=answers.model("embedding_model")
+        )
+    elif answers.upstream:
+        endpoint = replace(live, url=address.url, key=address.key)
     else:
-        variables |= {"TAVILY_API_KEY": gateway_key, "TAVILY_HTTP_PROXY": None}
-    environment.export(variables)
+        endpoint = live
+        if path and (folder := settings.get("COURSE_USAGE_FOLDER")):
+            usage.count_live_calls(folder, path.stem)
+    routing.point_clients_at(endpoint)
+    return answers, address, endpoint
+
+
+def _connect_search(settings: Settings, address: gateway.Address) -> str:
+    """Return the address for a Tavily client."""
+    environment.export({"TAVILY_HTTP_PROXY": None})  # Either way the address is on this machine.
+    if settings.search == "tavily":
+        return routing.tavily_url(settings)
+    environment.export({"TAVILY_API_KEY": address.key})
+    return address.url.removesuffix("/v1")
+
+
+def _describe_source(answers: Answers, live: Endpoint | None) -> str:
+    path = answers.path
+    if live:
+        source = f"{live.description}, live: {live.model}"
+        if path and answers.upstream:
+            return f"{source}. They are kept in {path.name}, and replayed from there"
+        if path and not files.is_lesson(path):
+            return f"{source}. Nothing is recorded, since the replay speaks only OpenAI's API"
+        return source
+    if path is None:
+        return "the local model, once `make model` has started it. Nothing is recorded"
+    if files.is_lesson(path):
+        return f"recordings of {answers.model()}: no key, no network"
+    return f"your recording, {path.name}, or else from the local model, if it is running"

@@ -8,7 +8,7 @@ import pytest
 from contract_servers import CONTRACTS, KEY
 from stand_in import StandIn
 
-from helpers.config import environment, files, providers, settings
+from helpers.config import environment, files, settings
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = files.with_scratch()
@@ -68,7 +68,7 @@ def go_live(folder):
 
         def choose(provider, model=""):
             server = servers.enter_context(CONTRACTS[provider]())
-            key_name = providers.KEY_NAMES.get(provider, "NO_KEY")
+            key_name = settings.KEY_NAMES.get(provider, "NO_KEY")
             (folder / ".env").write_text(
                 f"COURSE_PROVIDER={provider}\nCOURSE_BASE_URL={server.url}\n"
                 f"COURSE_MODEL={model or server.model}\n{key_name}={KEY}\n"

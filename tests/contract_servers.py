@@ -4,6 +4,7 @@ None has been compared with the real service. Each rule names where it comes fro
 """
 
 import base64
+import hashlib
 import json
 import re
 import threading
@@ -16,6 +17,7 @@ from contract_model import Asked, Reply, text_of
 KEY = "sk-contract-secret"
 ANTHROPIC_SDK = "anthropic.types.MessageCreateParams"
 SIGNATURES = "ai.google.dev/gemini-api/docs/thought-signatures"
+PRESERVED = "platform.claude.com/docs/build-with-claude/preserved-thinking"
 OLLAMA = "docs.ollama.com/api/openai-compatibility"
 
 
@@ -50,7 +52,7 @@ class Contract(ThreadingHTTPServer):
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.send(*self.server.listing())
+        self.send(*self.server.listing(self.path))
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -115,7 +117,9 @@ class ChatCompletions(Contract):
         choices = [*({"index": 0, "delta": delta} for delta in deltas), end | {"delta": {}}]
         head["object"] = "chat.completion.chunk"
         chunks = [head | {"choices": [choice]} for choice in choices]
-        return chunks + [head | {"choices": [], "usage": usage}] * ("stream_options" in body)
+        if "stream_options" in body:
+            chunks.append(head | {"choices": [], "usage": usage})
+        return chunks
 
     def pieces(self, reply):
         return reply.pieces
@@ -124,7 +128,7 @@ class ChatCompletions(Contract):
 class OpenAI(ChatCompletions):
     def answer(self, path, headers, body):
         reasons = body["model"].startswith(("gpt-5", "gpt-6"))
-        reasons &= body.get("reasoning_effort") != "none"
+        reasons = reasons and body.get("reasoning_effort") != "none"
         message = "Unsupported value: 'temperature' does not support 0 with this model."
         source = "langchain_openai's validate_temperature, and its table of models"
         rule(not reasons or body.get("temperature", 1) == 1, message, source)
@@ -175,8 +179,22 @@ class HuggingFace(ChatCompletions):
 class Ollama(ChatCompletions):
     key = "unused"
 
-    def listing(self):
+    context = 4096  # docs.ollama.com/context-length: the default below 24 GiB of video memory.
+    loaded = False
+
+    def listing(self, path):
+        if path == "/api/ps":
+            running = [{"name": "qwen3:8b", "context_length": self.context}]
+            return 200, {"models": running if self.loaded else []}
         return 200, {"data": [{"id": "qwen3:8b"}]}
+
+    def answer(self, path, headers, body):
+        if path == "/api/generate":  # With no prompt, it only loads the model.
+            self.loaded = True
+            return {"done_reason": "load"}
+        # The real one would cut the prompt, and say nothing.
+        rule(len(str(body).split()) < self.context, "The prompt was cut", OLLAMA)
+        return super().answer(path, headers, body)
 
     def reply(self, body):
         # The real one would only be slow, or run out of context: here that is made visible.
@@ -189,7 +207,7 @@ class Compatible(ChatCompletions):
 
     model = "my/thinker"
 
-    def listing(self):
+    def listing(self, path):
         return 401, {"error": {"message": "This key may not list models."}}
 
     def reply(self, body):
@@ -218,7 +236,12 @@ class Anthropic(ChatCompletions):
 
         if path == "/v1/chat/completions":
             return super().answer(path, headers, body)
-        rule(path == "/v1/messages", f"Nothing is at {path}", ANTHROPIC_SDK, 404)
+        rule(
+            path.removesuffix("?beta=true") == "/v1/messages",
+            f"Nothing is at {path}",
+            ANTHROPIC_SDK,
+            404,
+        )
         key = headers["x-api-key"] or headers["Authorization"].removeprefix("Bearer ")
         rule(key == KEY, f"Invalid key {key}", "anthropic.Anthropic.auth_headers", 401)
         rule(headers["anthropic-version"] and "max_tokens" in body, "Missing", ANTHROPIC_SDK)
@@ -227,7 +250,25 @@ class Anthropic(ChatCompletions):
         fixed = body["model"].startswith(("claude-opus-5", "claude-sonnet-5"))
         message = "`temperature` is deprecated for this model."
         rule(not (fixed and "temperature" in body), message, "langchain_anthropic's table")
+        self.check_thinking(headers, body)
         return self.message(body, self.native_reply(body, self.texts(body)))
+
+    def signature(self, body, turn):
+        """What ties a thinking block to all that came before it."""
+        before = [body.get("system"), body.get("tools"), body["messages"][:turn]]
+        return hashlib.sha256(json.dumps(before).encode()).hexdigest()
+
+    def check_thinking(self, headers, body):
+        binding = body.get("thinking", {}).get("block_binding")
+        has_beta = "thinking-binding-controls-2026-08-01" in headers.get("anthropic-beta", "")
+        rule(has_beta or not binding, "block_binding needs its beta header", PRESERVED)
+        if binding == {"prefix_mismatch_behavior": "drop_block"}:
+            return
+        for turn, message in enumerate(body["messages"]):
+            for block in message["content"]:
+                if isinstance(block, dict) and block["type"] == "thinking":
+                    is_bound = block["signature"] == self.signature(body, turn)
+                    rule(is_bound, "The block is bound to a different conversation.", PRESERVED)
 
     def texts(self, body):
         texts, waiting = [text_of(body.get("system"))], set()
@@ -256,11 +297,14 @@ class Anthropic(ChatCompletions):
             {"type": "tool_use", "id": _id("toolu"), "name": name, "input": arguments}
             for name, arguments in reply.calls
         ]
-        blocks = [{"type": "text", "text": reply.text}] * bool(reply.text) + calls
+        blocks = [{"type": "text", "text": reply.text}, *calls] if reply.text else calls
         usage = {"input_tokens": 3, "output_tokens": 2}
         head = {"id": _id("msg"), "type": "message", "role": "assistant", "model": body["model"]}
         end = {"stop_reason": "tool_use" if calls else "end_turn", "stop_sequence": None}
         if not body.get("stream"):
+            if body["model"] == "claude-opus-5-5":  # It thinks unasked.
+                signature = self.signature(body, len(body["messages"]))
+                blocks = [{"type": "thinking", "thinking": "", "signature": signature}, *blocks]
             return head | end | {"content": blocks, "usage": usage}
         events = [{"type": "message_start", "message": head | {"content": [], "usage": usage}}]
         for index, block in enumerate(blocks):
@@ -297,6 +341,9 @@ class Gemini(ChatCompletions):
         route = re.fullmatch(r"/v1beta/models/([\w.-]+):(generate|streamGenerate)Content.*", path)
         rule(route, f"Nothing is at {path}", sdk, 404)
         rule(headers["x-goog-api-key"] == KEY, "API key not valid.", sdk)
+        guide = "langchain_google_genai's list of models with fixed sampling and no prefill"
+        rule(body["contents"][-1]["role"] == "user", "The last turn is the model's", guide)
+        rule("temperature" not in body["generationConfig"], "temperature is deprecated", guide)
         for content in body["contents"]:
             rule(content["role"] in ("user", "model") and content["parts"], "Bad content", sdk)
             calls = [part for part in content["parts"] if "functionCall" in part]

@@ -40,7 +40,7 @@ class StandIn(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         listed = [{"id": name} for name in self.server.models] or None
-        status = {"version": "0.0.1", "fingerprint": local_model.fingerprint()}
+        status = {"source": local_model.source("0.0.1")}
         self.reply(200, json.dumps({"data": listed, **status}))
 
     def do_POST(self):

@@ -9,6 +9,7 @@ from langchain_openai import ChatOpenAI
 
 import helpers
 from helpers import CourseError
+from helpers.clients.relay import relay
 from helpers.config import files, models, settings
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -25,7 +26,7 @@ def ask(prompt="Hello"):
     [
         ("openai", "COURSE_BASE_URL={url}", "sk-mine", "gpt-5.4-mini"),
         ("huggingface", "COURSE_BASE_URL={url}/", "hf_mine", "openai/gpt-oss-120b"),
-        ("compatible", "COURSE_BASE_URL={url}\nCOURSE_MODEL=My/Model", "sk-mine", "My/Model"),
+        ("compatible", "COURSE_BASE_URL={url}\nCOURSE_MODEL=My/Model", "unused", "My/Model"),
         ("ollama", "OLLAMA_HOST={host}", "unused", "qwen3:8b"),
         ("ollama", "OLLAMA_HOST=http://{host}/", "unused", "qwen3:8b"),
         ("ollama", "OLLAMA_HOST=0.0.0.0:{port}", "unused", "qwen3:8b"),
@@ -51,7 +52,8 @@ def test_hosted_providers_have_their_own_address(provider, url, closed_host, cap
     os.environ.update(COURSE_PROVIDER=provider, OPENAI_API_KEY="sk-mine", HF_TOKEN="hf_mine")
     os.environ["OPENAI_API_BASE"] = f"http://{closed_host}"
     course = helpers.setup("00_setup")
-    assert str(ChatOpenAI(model=course.model).root_client.base_url) == url
+    assert str(ChatOpenAI(model=course.model).root_client.base_url) == f"{course._endpoint.url}/"
+    assert [f"{target.url}/" for target, _ in relay().open.values()] == [url]
     assert "mine" not in capsys.readouterr().out + repr(course)
 
 
@@ -123,7 +125,7 @@ def test_env_files_as_people_save_them(folder, saved):
         ("sk-secret", "Line 1 .* NAME=value"),
         ("COURSE_PROVIDER=huggingface", "HF_TOKEN is not set"),
         ("COURSE_PROVIDER=openai\nOPENAI_API_KEY=“sk-secret”", "curly quote"),
-        ("COURSE_PROVIDER=compatible\nCOURSE_MODEL=m", "needs both COURSE_BASE_URL"),
+        ("COURSE_PROVIDER=compatible\nCOURSE_MODEL=m", "needs both an address"),
         ("COURSE_PROVIDER=compatible\nCOURSE_BASE_URL=localhost:80", "is not an address"),
         ("COURSE_PROVIDER=ollama\nOLLAMA_HOST=localhost:port", "OLLAMA_HOST is not an address"),
         ("COURSE_PROVIDER=ollama\nOLLAMA_HOST={closed}", "no answer from Ollama .*`ollama serve`"),

@@ -1,13 +1,17 @@
-"""The course's own model: how it is prompted, and whether it is running."""
+"""The course's own model: its weights, how it is prompted, and whether it is running."""
 
 import hashlib
 import json
 import urllib.request
 from http.client import HTTPException
+from typing import Any
 
-from helpers.config import models
-from helpers.config.errors import CourseError
-
+# After a change to any of these, see docs/recordings.md.
+REPOSITORY = "ibm-granite/granite-3.3-2b-instruct"
+REVISION = "707f574c62054322f6b5b04b6d075f0a8f05e0f0"
+QUANTIZATION = "q8_0"
+EMBEDDING_REPOSITORY = "sentence-transformers/all-MiniLM-L6-v2"
+EMBEDDING_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 CONTEXT_TOKENS, REPLY_TOKENS = 8192, 1024
 # Ollama's usual penalty on repeats would make the model misspell what it has to copy.
 PARAMETERS = {"num_ctx": CONTEXT_TOKENS, "num_predict": REPLY_TOKENS, "repeat_penalty": 1}
@@ -21,12 +25,12 @@ def fingerprint() -> str:
     """Changes with the weights, the template, the constraint or the embedding model."""
     from course_tools.local_model.samples import prompts
 
-    weights = [models.REVISION, models.QUANTIZATION, models.EMBEDDING_REVISION]
+    weights = [REVISION, QUANTIZATION, EMBEDDING_REVISION]
     recipe = [*weights, PARAMETERS, TEMPLATE, prompts()]
     return hashlib.sha256(json.dumps(recipe).encode()).hexdigest()[:12]
 
 
-def status(host: str) -> dict[str, str]:
+def status(host: str) -> dict[str, Any]:
     """What the running server says of itself. Empty if nothing of ours is listening."""
     try:
         with urllib.request.build_opener().open(f"http://{host}/api/version", timeout=3) as reply:
@@ -35,14 +39,11 @@ def status(host: str) -> dict[str, str]:
         return {}
 
 
-def describe(host: str) -> dict[str, str]:
-    """What a recording notes about the source of its answers."""
-    running = status(host)
-    if running.get("fingerprint") != fingerprint():
-        raise CourseError("The local model that is running is out of date. Run `make model`.")
+def source(ollama_version: str) -> dict[str, str]:
+    """What a recording notes about where its answers came from."""
     return {
-        "model": f"{models.REPOSITORY} ({models.QUANTIZATION})",
-        "embedding_model": models.EMBEDDING_REPOSITORY,
-        "server": f"Ollama {running['version']}",
-        "modelfile": running["fingerprint"],
+        "model": f"{REPOSITORY} ({QUANTIZATION})",
+        "embedding_model": EMBEDDING_REPOSITORY,
+        "server": f"Ollama {ollama_version}",
+        "modelfile": fingerprint(),
     }

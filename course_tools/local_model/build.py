@@ -9,7 +9,7 @@ import ollama
 from filelock import FileLock
 
 from course_tools import local_model
-from course_tools.local_model import server
+from course_tools.local_model import QUANTIZATION, REPOSITORY, REVISION, server
 from helpers.config import models
 from helpers.config.errors import CourseError
 from helpers.config.settings import Settings
@@ -39,15 +39,15 @@ def _build(address: str, downloads: Path) -> None:
     client = ollama.Client(address, trust_env=False)
     present = [model.model for model in client.list().models]
     # The weights are a model of their own, so that a changed template costs a second.
-    weights = f"weights:{models.REVISION[:12]}-{models.QUANTIZATION}"
+    weights = f"weights:{REVISION[:12]}-{QUANTIZATION}"
     if weights not in present:
-        converted = _converted(downloads / f"{models.REVISION}.gguf")
+        converted = _converted(downloads / f"{REVISION}.gguf")
         print("Importing the weights into Ollama.", flush=True)
         client.create(weights, files={converted.name: _upload(client, address, converted)})
     template, parameters = local_model.TEMPLATE, local_model.PARAMETERS
     client.create(models.NAME, from_=weights, template=template, parameters=parameters)
     if f"{models.EMBEDDING_NAME}:latest" not in present:
-        source = models.EMBEDDING_REPOSITORY, models.EMBEDDING_REVISION
+        source = local_model.EMBEDDING_REPOSITORY, local_model.EMBEDDING_REVISION
         folder = _download(downloads, *source, EMBEDDING_FILES, "90 MB")
         paths = [path for pattern in EMBEDDING_FILES for path in folder.rglob(pattern)]
         files = {p.relative_to(folder).as_posix(): _upload(client, address, p) for p in paths}
@@ -59,7 +59,7 @@ def _converted(path: Path) -> Path:
     if not path.exists():
         from course_tools.local_model.convert import convert
 
-        folder = _download(path.parent, models.REPOSITORY, models.REVISION, WEIGHT_FILES, "5.1 GB")
+        folder = _download(path.parent, REPOSITORY, REVISION, WEIGHT_FILES, "5.1 GB")
         print("Converting the weights (a minute or so).", flush=True)
         convert(folder, path)
         shutil.rmtree(folder)

@@ -23,15 +23,8 @@ Tools:"""
 ANSWER = "- ANSWER(reply: string): Give the final reply to the user."
 SEVERAL, OTHERS = "user_also_asked_an_unrelated_question", "actions_for_that_question"
 # The model's own markers, which the server would obey wherever they stood.
-CONTROL_TOKEN = re.compile(
-    r"<(?=\|\w+\|>|(?:(?:fim|gh|issue|jupyter|empty|commit)_[a-z]+|filename|reponame)>)"
-)
-_STRING = r'"(?:[^"\\]|\\.)*"'
-# All of a step up to its answer's text. The one group is the action's name.
-TEXT_STARTS = re.compile(
-    rf'\s*{{\s*"thought"\s*:\s*{_STRING}\s*,\s*"action"\s*:\s*{{\s*"name"\s*:\s*"(\w+)"\s*,'
-    rf'\s*"arguments"\s*:\s*{{\s*(?:"user_language"\s*:\s*{_STRING}\s*,\s*)?"reply"\s*:\s*'
-)
+MARKERS = [r"\|\w+\|", "filename", "reponame"]
+MARKERS += [f"{kind}_[a-z]+" for kind in ("fim", "gh", "issue", "jupyter", "empty", "commit")]
 STRING, TEXT, ANY = {"type": "string"}, {"type": "string", "minLength": 1}, {"type": "object"}
 MOST_CALLS = 8
 
@@ -78,7 +71,7 @@ def prompt_for(request: Json) -> Prompt:
     if choice in ("auto", "none"):
         text = grammar(form, definitions) if isinstance(form, dict) else ANY if form else TEXT
         # Unless it first names the user's language, the model answers in English.
-        language = {"user_language": STRING} if _is_foreign(_last_said(request)) else {}
+        language = {"user_language": STRING} if _asks_outside_ascii(request) else {}
         name, arguments = {"const": _answer_name(tools)}, record(**language, reply=text)
         steps.append(record(thought=STRING, action=record(name=name, arguments=arguments)))
     return Prompt(_messages(request, tools), {"anyOf": steps, "$defs": definitions}, [])
@@ -86,14 +79,17 @@ def prompt_for(request: Json) -> Prompt:
 
 def answer_so_far(request: Json, written: str) -> str:
     """As much of the text for the user as a step that is still being written holds."""
-    start = TEXT_STARTS.match(written)
-    if not (start and start[1] == _answer_name(_tools(request))):
+    try:
+        action = from_json(written, allow_partial="trailing-strings")["action"]
+        name, reply = action["name"], action["arguments"]["reply"]
+    except (ValueError, KeyError):
         return ""
-    value = written[start.end() :]
-    if value.startswith('"') and not _reply_form(request):
-        return str(from_json(value, allow_partial="trailing-strings"))
+    if name != _answer_name(_tools(request)):
+        return ""
+    if not _reply_form(request):
+        return str(reply)
     with suppress(ValueError):  # A reply in JSON is passed on when it is whole.
-        return to_json(json.JSONDecoder().raw_decode(value)[0]) if "}" in value else ""
+        return to_json(json.loads(written)["action"]["arguments"]["reply"])
     return ""
 
 
@@ -137,13 +133,15 @@ def _reply_form(request: Json) -> Json | str | None:
     raise Refusal("response_format must be of type text, json_object or json_schema.")
 
 
-def _last_said(request: Json) -> str:
+def _last_question(request: Json) -> str:
     said = (m.get("content") for m in reversed(request["messages"]) if m["role"] == "user")
     return _text(next(said, ""))
 
 
-def _is_foreign(text: str) -> bool:
-    return any(letter.isalpha() and not letter.isascii() for letter in text)
+def _asks_outside_ascii(request: Json) -> bool:
+    """Does the user's last message have a letter, such as é or 한, that English lacks?"""
+    letters = "".join(filter(str.isalpha, _last_question(request)))
+    return not letters.isascii()
 
 
 def _answer_name(tools: list[Json]) -> str:
@@ -183,13 +181,10 @@ def _messages(request: Json, tools: list[Json]) -> list[Json]:
         elif role == "assistant" and tools:
             text = _step("Nothing is missing.", {"name": answer, "arguments": {"reply": text}})
         messages.append(_message(role, text))
-    if (
-        tools
-        and _is_foreign(said := _last_said(request))
-        and request["messages"][-1]["role"] == "tool"
-    ):
+    if tools and _asks_outside_ascii(request) and request["messages"][-1]["role"] == "tool":
         # After a result in English, the model forgets which language the user wrote in.
-        messages.append(_message("user", f"Answer in the language of my request: {said[:200]}"))
+        question = _last_question(request)[:200]
+        messages.append(_message("user", f"Answer in the language of my request: {question}"))
     if tools:
         # The rules come first, so that every agent's prompt starts with the same cached tokens.
         rules, last = (text.replace("ANSWER", answer) for text in (RULES, ANSWER))
@@ -206,7 +201,9 @@ def _text(content: str | list[Json] | None) -> str:
 
 
 def _message(role: str, text: str) -> Json:
-    return {"role": role, "content": CONTROL_TOKEN.sub("< ", text)}
+    for marker in MARKERS:
+        text = re.sub(f"<({marker})>", r"< \1>", text)
+    return {"role": role, "content": text}
 
 
 def _call(function: Json) -> Json:

@@ -28,10 +28,12 @@ OUR_NAMES = (models.NAME, f"{models.NAME}:latest")
 
 def create_app(ollama_host: str) -> Starlette:
     ollama = httpx.AsyncClient(base_url=f"http://{ollama_host}", timeout=None, trust_env=False)
-    identity = {"fingerprint": local_model.fingerprint(), "ollama": ollama_host}
 
     async def version(_: Request) -> Response:
-        return JSONResponse((await ollama.get("/api/version")).json() | identity)
+        number = (await ollama.get("/api/version")).json()["version"]
+        source = local_model.source(number)
+        status = {"version": number, "fingerprint": source["modelfile"], "ollama": ollama_host}
+        return JSONResponse(status | {"source": source})
 
     async def answer(request: Request) -> Response:
         if "origin" in request.headers:  # Else any page in the user's browser could call it.

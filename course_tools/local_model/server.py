@@ -17,7 +17,7 @@ from course_tools import local_model
 from helpers.config.errors import CourseError
 from helpers.config.settings import Settings
 
-PACKAGE = "ollama ==0.24.0 cpu*"
+VERSION = "0.24.0"  # From 0.34.1 on, Ollama cannot import the embedding model.
 START_SECONDS = 60
 
 
@@ -32,9 +32,9 @@ def cache_folder(settings: Settings) -> Path:
 def start(host: str, cache: Path) -> str:
     """Start both servers, unless today's are running. Return Ollama's private address."""
     running = local_model.status(host)
-    if running.get("fingerprint") == local_model.fingerprint():
-        return running["ollama"]
-    stop(cache)  # An earlier release's Ollama may have the address, or one of the two has died.
+    if running.get("source") == local_model.source(VERSION):
+        return str(running["ollama"])
+    stop(cache)  # They may be out of date, or one of the two has died.
     with socket.create_server(("127.0.0.1", 0)) as probe:
         private = f"127.0.0.1:{probe.getsockname()[1]}"
     variables = {"OLLAMA_HOST": private, "OLLAMA_MODELS": str(cache / "models")}
@@ -97,27 +97,39 @@ def _family(cache: Path, name: str) -> list[psutil.Process]:
 
 
 def _executable(cache: Path) -> str:
+    """Return an Ollama of the tested version, which is installed first if there is none."""
     prefix = cache / "ollama"
-    folders = [os.environ.get("PATH", ""), str(prefix / "bin"), str(prefix / "Library/bin")]
-    search_path = os.pathsep.join(folders)
-    if not shutil.which("ollama", path=search_path):
-        print("Installing Ollama from conda-forge (77 MB).", flush=True)
+    if not _find_ollama(prefix):
+        print(f"Installing Ollama {VERSION} from conda-forge (77 MB).", flush=True)
         try:
             asyncio.run(_install(prefix))
         except Exception as error:  # No build for this system, no network, or no installer.
             print(f"That failed: {error}", file=sys.stderr)
-    if found := shutil.which("ollama", path=search_path):
+    if found := _find_ollama(prefix):
         return found
     raise CourseError(
-        "Ollama could not be installed here. Install it from https://ollama.com/download, "
-        "so that `ollama` is on your PATH, and run this command again."
+        f"Ollama {VERSION} could not be installed here. Get that version from "
+        "https://github.com/ollama/ollama/releases, put it on your PATH, and run this again."
     )
+
+
+def _find_ollama(prefix: Path) -> str | None:
+    for folder in (prefix / "bin", prefix / "Library/bin", None):  # None is the PATH.
+        if program := shutil.which("ollama", path=folder):
+            # With no server at that address, it reports its own version and no other.
+            variables = {**os.environ, "OLLAMA_HOST": "127.0.0.1:0"}
+            said = subprocess.run([program, "--version"], env=variables, capture_output=True)
+            if VERSION.encode() in said.stdout.split():
+                return program
+    return None
 
 
 async def _install(prefix: Path) -> None:
     import rattler
 
     packages = await rattler.solve(
-        ["conda-forge"], [PACKAGE], virtual_packages=rattler.VirtualPackage.detect()
+        ["conda-forge"],
+        [f"ollama =={VERSION} cpu*"],
+        virtual_packages=rattler.VirtualPackage.detect(),
     )
     await rattler.install(packages, prefix)

@@ -47,8 +47,8 @@ class ChatWithoutThinking(ChatOpenAI):
         result = super()._create_chat_result(*arguments, **options)
         for each in result.generations:
             # Some models' prompts end with the opening tag, so that the reply lacks it.
-            opened = END in each.text and START not in each.text
-            answer = AnswerFilter().feed(START * opened + each.text, last=True)
+            opening = START if END in each.text and START not in each.text else ""
+            answer = AnswerFilter().feed(opening + each.text, last=True)
             each.message.content = each.text = answer
         return result
 

@@ -1,65 +1,133 @@
-"""Going live from inside a notebook, where .env is hidden."""
+"""Changing the provider from inside a notebook, where .env is hidden."""
 
 import getpass
-import os
+from dataclasses import dataclass, field
+from importlib.util import find_spec
 
 from dotenv import set_key
 
-from helpers.config import environment, providers, settings
+from helpers.config import colab, environment, providers, settings
 from helpers.config.errors import CourseError
-from helpers.config.frontend import person_is_there
+from helpers.config.frontend import notebook_shell, person_is_there
+from helpers.config.settings import KEY_NAMES, Settings
 
-OF_ONE_PROVIDER = ("COURSE_VISION_MODEL", "COURSE_EMBEDDING_MODEL")
+SAVED = "Saved in .env. In each open lesson, choose Kernel → Restart Kernel and Run All Cells."
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A provider with its options. An empty one means the default, or for the key, no change."""
+
+    provider: str
+    model: str = ""
+    base_url: str = ""
+    key: str = field(default="", repr=False)
 
 
 def choose_provider(
-    provider: str, *, model: str = "", base_url: str = "", new_key: bool = False
+    provider: str = "", *, model: str = "", base_url: str = "", new_key: bool = False
 ) -> None:
-    """Keep this choice in .env, for every lesson. A missing key is asked for, and never shown.
+    """Show the present provider and, in a notebook, a form that changes it for every lesson.
 
-    With `new_key` it is asked for in any case, to replace the old one.
+    Given a provider, choose that one. A missing key is asked for, and with `new_key` any key is.
     """
-    choice = {"COURSE_PROVIDER": provider, "COURSE_MODEL": model, "COURSE_BASE_URL": base_url}
-    values = dict(settings.load().values)
-    provider = choice["COURSE_PROVIDER"] = settings.Settings(choice).provider
-    key_name = providers.KEY_NAMES.get(provider)
-    wants_key = new_key or not values.get(key_name or "")
-    if provider == "compatible":
-        providers.live_endpoint(settings.Settings(choice))  # Before any key is asked for.
-        wants_key |= base_url != values.get("COURSE_BASE_URL")  # A key is for one server.
-    if provider != values.get("COURSE_PROVIDER", "").lower():
-        outdated = [*OF_ONE_PROVIDER, *["COURSE_SEARCH"] * (provider == "recorded")]
-        choice |= {name: "" for name in outdated if values.get(name, "local") != "local"}
-    environment.restore()
-    for name in [*choice, *([key_name] if key_name and wants_key else [])]:
-        if os.environ.get(name, "").strip() not in ("", choice.get(name)):
+    if not provider:
+        return _show_present_choice()
+    present, provider = present_choice(), Settings({"COURSE_PROVIDER": provider}).provider
+    if provider == present.provider:
+        model, base_url = model or present.model, base_url or present.base_url
+    choice = Choice(provider, model, base_url)
+    changes_for(choice, assume_key=True)  # A wrong choice is refused before any key is typed.
+    if provider in KEY_NAMES and (new_key or lacks_key(choice)):
+        choice = Choice(provider, model, base_url, _ask_for_key(provider))
+    elif choice == present:
+        return print(f"The provider is {provider} already.")
+    elif notebook_shell() and not _confirmed(present, choice):
+        return print(f"The provider is still {present.provider}.")
+    save(choice)
+    print(SAVED)
+
+
+def present_choice() -> Choice:
+    now = settings.read()
+    return Choice(now.provider, now.get("COURSE_MODEL"), now.get("COURSE_BASE_URL"))
+
+
+def lacks_key(choice: Choice) -> bool:
+    """Is no key kept for this choice? A compatible server's key is for that server alone."""
+    now, name = settings.read(), KEY_NAMES[choice.provider]
+    if choice.provider == "compatible" and choice.base_url != now.get("COURSE_BASE_URL"):
+        return True
+    return not (now.get(name) or colab.secret(name, seconds=60))
+
+
+def changes_for(choice: Choice, assume_key: bool = False) -> dict[str, str]:
+    """Return the lines of .env for a choice. Raise CourseError if it could not work."""
+    now, key_name = settings.read(), KEY_NAMES.get(choice.provider)
+    changes = {"COURSE_PROVIDER": choice.provider, "COURSE_MODEL": choice.model.strip()}
+    changes["COURSE_BASE_URL"] = choice.base_url.strip()
+    if choice.provider != now.provider:  # These name models of the earlier provider.
+        names = ("COURSE_VISION_MODEL", "COURSE_EMBEDDING_MODEL")
+        changes |= {name: "" for name in names if now.get(name)}
+    if choice.provider == "recorded" and now.search != "local":
+        changes["COURSE_SEARCH"] = ""
+    if key_name and choice.key.strip():
+        changes[key_name] = choice.key.strip()
+    elif key_name and lacks_key(choice) and not assume_key:
+        if choice.provider != "compatible":
+            raise CourseError(f"No key was typed for {key_name}, so nothing has changed.")
+        changes[key_name] = providers.NO_KEY
+    own = environment.without_exports()
+    for name, value in changes.items():
+        if own.get(name, "").strip() not in ("", value):
             raise CourseError(
                 f"{name} is set in the environment that Jupyter started in, which comes before "
                 ".env. Unset it there, and start Jupyter again."
             )
-    if key_name and wants_key:
-        if not person_is_there():
-            raise CourseError(f"Nobody is here to type {key_name}. Add it to .env.")
-        if_none = providers.NO_KEY if provider == "compatible" else ""
-        prompt = f"{key_name} (just Enter if it needs none): " if if_none else f"{key_name}: "
-        if not (key := getpass.getpass(prompt).strip() or if_none):
-            raise CourseError("No key was typed, so nothing has changed.")
-        choice[key_name] = key
-    if provider != "recorded":
-        providers.live_endpoint(settings.Settings(values | choice))  # Nothing wrong is kept.
-    _save(choice)
-    print("Saved in .env. Now choose Kernel → Restart Kernel and Run All Cells.")
+    if choice.provider != "recorded":
+        any_key = {key_name: providers.NO_KEY} if key_name else {}
+        providers.live_endpoint(Settings({**now.values, **any_key, **changes}))
+    return changes
 
 
-def _save(choice: dict[str, str]) -> None:
-    path = settings.env_file()
+def save(choice: Choice) -> None:
+    changes, path = changes_for(choice), settings.env_file()
     if path.exists() and not path.is_file():
         raise CourseError(f"{path} is not a file, so the choice cannot be kept there.")
     try:
         path.touch(mode=0o600)
         path.chmod(0o600)
         path.write_text(path.read_text("utf-8-sig"), "utf-8")  # dotenv would trip on a BOM.
-        for name, value in choice.items():
-            set_key(path, name, value.strip())
+        for name, value in changes.items():
+            set_key(path, name, value)
     except OSError as error:
         raise CourseError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def _show_present_choice() -> None:
+    if notebook_shell() and person_is_there() and find_spec("ipywidgets"):
+        from helpers.config.provider_form import ProviderForm
+
+        return ProviderForm().show()
+    print(f"The provider is {present_choice().provider}.")
+    print('In JupyterLab, a form appears here. Elsewhere, name one: choose_provider("ollama").')
+
+
+def _ask_for_key(provider: str) -> str:
+    if not person_is_there():
+        raise CourseError(f"Nobody is here to type {KEY_NAMES[provider]}. Add it to .env.")
+    if provider == "compatible":
+        typed = getpass.getpass(f"{KEY_NAMES[provider]} (just Enter if it needs none): ")
+        return typed.strip() or providers.NO_KEY
+    if not (typed := getpass.getpass(f"{KEY_NAMES[provider]}: ").strip()):
+        raise CourseError("No key was typed, so nothing has changed.")
+    return typed
+
+
+def _confirmed(present: Choice, choice: Choice) -> bool:
+    """Ask first, because a cell that was left in a notebook runs again with every Run All."""
+    if not person_is_there():
+        print("Nobody is here to confirm a change. For a batch run, set COURSE_PROVIDER.")
+        return False
+    old, new = (f"{each.provider} {each.model}".strip() for each in (present, choice))
+    return input(f"Change the provider from {old} to {new}? [y/N] ").strip().lower() in ("y", "yes")

@@ -27,6 +27,15 @@ def restore() -> None:
             _assign(name, original)
 
 
+def without_exports() -> dict[str, str]:
+    """Return the environment as the user set it."""
+    variables: dict[str, str | None] = dict(os.environ)
+    for name, (original, written) in _changes.items():
+        if variables.get(name) == written:
+            variables[name] = original
+    return {name: value for name, value in variables.items() if value is not None}
+
+
 def bypass_proxy_for_loopback() -> None:
     """Keep requests to this machine away from a company's proxy, which could not deliver them."""
     proxies = urllib.request.getproxies()

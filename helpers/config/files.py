@@ -1,6 +1,7 @@
 """Where the course's files are, and how they are replaced."""
 
 import os
+import re
 import uuid
 from pathlib import Path
 
@@ -48,8 +49,8 @@ def lessons(folder: Path | None = None) -> list[Path]:
 
 
 def with_scratch() -> list[Path]:
-    """Every notebook that comes with the course. An earlier copy has only the lessons."""
-    return [*lessons(), *course_folder().glob(SCRATCH)]
+    """Every notebook that comes with the course."""
+    return [*lessons(), course_folder() / SCRATCH]
 
 
 def find_lesson(name: str, folder: Path | None = None) -> Path:
@@ -71,6 +72,28 @@ def _numbered(folder: Path | None) -> list[Path]:
 
 def recording_path(name: str) -> Path:
     return course_folder() / RECORDINGS / f"{name}.json"
+
+
+def find_recording(name: str | None) -> Path | None:
+    """Return the recording of a lesson, or the place for one under a name of the reader's own."""
+    if name is None:
+        return None
+    try:
+        return recording_path(find_lesson(name).stem)
+    except CourseError:
+        if str(name).strip().isdecimal():
+            raise
+    name = name.strip().removesuffix(".ipynb")
+    if not re.fullmatch(r"\w[\w .-]{0,99}", name):
+        raise CourseError(f"{name!r} cannot name a recording. Use letters, digits, _ and -.")
+    if enclosing_course(Path.cwd()):
+        return recording_path(name)
+    return Path.cwd() / "recordings" / f"{name}.json"
+
+
+def is_lesson(recording: Path | None) -> bool:
+    """Does this recording belong to a numbered notebook in the course's folder?"""
+    return any(recording == recording_path(notebook.stem) for notebook in _numbered(None))
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -4,13 +4,14 @@ import json
 import re
 import urllib.error
 import urllib.request
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.client import HTTPException
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from helpers.config import models
 from helpers.config.errors import CourseError
-from helpers.config.settings import Settings
+from helpers.config.settings import KEY_NAMES, Settings
 
 # Anthropic and the Hugging Face router embed nothing, and a compatible server may not.
 EMBEDDING_MODELS = {
@@ -18,19 +19,21 @@ EMBEDDING_MODELS = {
     "ollama": "all-minilm",
     "openai": "text-embedding-3-small",
 }
-KEY_NAMES = {
-    "openai": "OPENAI_API_KEY",
-    "huggingface": "HF_TOKEN",
-    "compatible": "COMPATIBLE_API_KEY",
-    "anthropic": "ANTHROPIC_API_KEY",
-    "gemini": "GEMINI_API_KEY",
-}
-# Each one's name, address, and default model, which must take a temperature.
+
+
+class Hosted(NamedTuple):
+    name: str
+    url: str
+    model: str
+
+
 HOSTED = {
-    "openai": ("OpenAI", "https://api.openai.com/v1", "gpt-5.4-mini"),
-    "huggingface": ("Hugging Face", "https://router.huggingface.co/v1", "openai/gpt-oss-120b"),
-    "anthropic": ("Anthropic", "https://api.anthropic.com", "claude-haiku-4-5"),
-    "gemini": ("Gemini", "https://generativelanguage.googleapis.com", "gemini-3-flash-preview"),
+    "openai": Hosted("OpenAI", "https://api.openai.com/v1", "gpt-5.4-mini"),
+    "huggingface": Hosted(
+        "Hugging Face", "https://router.huggingface.co/v1", "openai/gpt-oss-120b"
+    ),
+    "anthropic": Hosted("Anthropic", "https://api.anthropic.com", "claude-haiku-4-5"),
+    "gemini": Hosted("Gemini", "https://generativelanguage.googleapis.com", "gemini-3.8-flash"),
 }
 OPENAI_LAYERS = {"anthropic": "/v1", "gemini": "/v1beta/openai"}  # Below the provider's own API.
 NO_KEY = "unused"  # The OpenAI client insists on a key even where the server wants none.
@@ -49,13 +52,18 @@ class Endpoint:
     key_name: str = ""
     key: str = field(default=NO_KEY, repr=False)
     native_url: str = ""  # The provider's own API, where that is not OpenAI's.
+    embedding_model: str = ""  # Empty if it has none.
+    real_url: str = ""  # The provider's address, where `url` is the relay's.
 
     def unreachable(self) -> str:
-        address = urlsplit(self.url).netloc.rpartition("@")[2]
+        address = urlsplit(self.real_url or self.url).netloc.rpartition("@")[2]
         return f"There is no answer from {self.description} at {address}. {self.how_to_start}"
 
     def key_refused(self) -> str:
-        return f"The key was refused by {self.description}. Check {self.key_name or 'its address'}."
+        refused = f"The key was refused by {self.description}."
+        if not self.key_name:
+            return f"{refused} Check its address."
+        return f"{refused} Check {self.key_name}: helpers.choose_provider() replaces it."
 
 
 def local_endpoint(settings: Settings, url: str = "", model: str = "") -> Endpoint:
@@ -66,6 +74,11 @@ def local_endpoint(settings: Settings, url: str = "", model: str = "") -> Endpoi
 
 def live_endpoint(settings: Settings) -> Endpoint:
     """The endpoint that the settings describe. Nothing is sent to it yet."""
+    embedder = settings.get("COURSE_EMBEDDING_MODEL") or EMBEDDING_MODELS.get(settings.provider, "")
+    return replace(_chat_endpoint(settings), embedding_model=embedder)
+
+
+def _chat_endpoint(settings: Settings) -> Endpoint:
     url, model = _checked_url(settings.get("COURSE_BASE_URL")), settings.get("COURSE_MODEL")
     provider = settings.provider
     match provider:
@@ -79,11 +92,10 @@ def live_endpoint(settings: Settings) -> Endpoint:
             return _hosted(settings, url, model)
     if not (url and model):
         raise CourseError(
-            "COURSE_PROVIDER=compatible needs both COURSE_BASE_URL (such as "
-            "http://localhost:8000/v1) and COURSE_MODEL: in .env, or as choose_provider's "
-            "base_url= and model=."
+            "The provider compatible needs both an address, such as http://localhost:8000/v1, "
+            "and a model. In .env they are COURSE_BASE_URL and COURSE_MODEL."
         )
-    key_name = KEY_NAMES[provider] if settings.get(KEY_NAMES[provider]) else "OPENAI_API_KEY"
+    key_name = KEY_NAMES[provider]
     key = settings.key(key_name, default=NO_KEY)
     start = "Start it, or correct COURSE_BASE_URL."
     return Endpoint(provider, "your server", url, model, start, key_name, key)
@@ -92,6 +104,8 @@ def live_endpoint(settings: Settings) -> Endpoint:
 def _hosted(settings: Settings, url: str, model: str) -> Endpoint:
     provider, native_url = settings.provider, ""
     name, usual_url, usual_model = HOSTED[provider]
+    if url and urlsplit(url).hostname != urlsplit(usual_url).hostname:
+        name = f"{name} (by way of {urlsplit(url).hostname})"  # The key goes there, so say it.
     url, key_name = url or usual_url, KEY_NAMES[provider]
     if provider in OPENAI_LAYERS:
         native_url = re.sub(r"/v1(beta)?(/openai|/messages)?$", "", url)
@@ -119,6 +133,16 @@ def require_ready(endpoint: Endpoint) -> None:
         _require_pulled(endpoint, body)
 
 
+def local_source(endpoint: Endpoint) -> dict[str, str]:
+    """Ask the local model's server what a recording should note about it."""
+    try:
+        address = f"{endpoint.url.removesuffix('/v1')}/api/version"
+        with urllib.request.build_opener().open(address, timeout=PATIENCE) as response:
+            return dict(json.load(response)["source"])
+    except (OSError, HTTPException, ValueError, KeyError, TypeError):
+        raise CourseError("The local model is stopped or out of date. Run `make model`.") from None
+
+
 def _require_pulled(endpoint: Endpoint, listing: bytes) -> None:
     try:
         names = {model["id"].lower() for model in json.loads(listing)["data"] or []}
@@ -131,15 +155,17 @@ def _require_pulled(endpoint: Endpoint, listing: bytes) -> None:
 
 
 def _ollama_url(host: str) -> str:
-    from ollama import Client  # Its rules for OLLAMA_HOST's many short forms are the definition.
-
+    """Read OLLAMA_HOST as Ollama does: with no scheme, the port is 11434 unless it is given."""
     try:
-        url = Client(host=host)._client.base_url
+        parts = urlsplit(host if "://" in host else f"//{host}")
+        port = parts.port or {"http": 80, "https": 443}.get(parts.scheme, 11434)
     except ValueError:
         raise CourseError("OLLAMA_HOST is not an address such as 127.0.0.1:11434.") from None
-    if url.host in ("0.0.0.0", "::"):  # Ollama listens there; a client must name this machine.
-        url = url.copy_with(host="127.0.0.1")
-    return f"{str(url).rstrip('/').removesuffix('/v1')}/v1"
+    name = parts.hostname or "0.0.0.0"
+    if name in ("0.0.0.0", "::"):  # Ollama listens there; a client must name this machine.
+        name = "127.0.0.1"
+    address = f"[{name}]:{port}" if ":" in name else f"{name}:{port}"
+    return f"{parts.scheme or 'http'}://{address}{parts.path.rstrip('/').removesuffix('/v1')}/v1"
 
 
 def _checked_url(url: str) -> str:

@@ -38,6 +38,18 @@ NAMES = (
     "COURSE_CACHE",
 )
 
+KEY_NAMES = {
+    "openai": "OPENAI_API_KEY",
+    "huggingface": "HF_TOKEN",
+    "compatible": "COMPATIBLE_API_KEY",
+    "anthropic": "ANTHROPIC_API_KEY",
+    "gemini": "GEMINI_API_KEY",
+}
+CHOICE_CHANGED = (
+    "The settings have changed since this client was made, so nothing was sent. In a notebook, "
+    "choose Kernel → Restart Kernel and Run All Cells. Start any other program again."
+)
+
 _typed_keys: dict[str, str] = {}
 
 
@@ -46,6 +58,16 @@ class Settings:
     """What the user has set, as it stood when it was read."""
 
     values: Mapping[str, str] = field(repr=False)
+    file: Path | None = None
+    in_file: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    def require_unchanged(self) -> None:
+        """Raise CourseError if .env now chooses another provider, model, address, key or search."""
+        now = _read_env_file(self.file) if self.file else {}
+        names = ["COURSE_PROVIDER", "COURSE_MODEL", "COURSE_BASE_URL", "COURSE_SEARCH"]
+        names += ["OLLAMA_HOST", KEY_NAMES.get(self.provider, "")]
+        if any(now.get(name) != self.in_file.get(name) for name in names):
+            raise CourseError(CHOICE_CHANGED, code="settings_changed")
 
     def get(self, name: str) -> str:
         """A setting without its outer spaces; empty if it is not set."""
@@ -68,16 +90,17 @@ class Settings:
             _typed_keys[name] = value if _fits_in_a_header(value) else ""
         if not value:
             raise CourseError(
-                f"{name} is not set. Add the line {name}=... to .env in the course folder, "
-                'or on Colab to the notebook\'s secrets, or type it under "Going live" in lesson '
-                '00. To go back to the recordings, run helpers.choose_provider("recorded").'
+                f"{name} is not set. To type it, or to go back to the recordings, run "
+                "helpers.choose_provider() in a new cell. Or add it to .env in the course folder, "
+                "or on Colab to the notebook's secrets."
             )
         if not _fits_in_a_header(value):
             # The HTTP client would refuse it too, but with the key in its message.
             raise CourseError(
                 f"{name} holds a space or a curly quote, or the like. Paste it again."
             )
-        environment.export({name: value})  # So that a child process need not ask again.
+        if value != self.values.get(name):
+            environment.export({name: value})  # So that a child process need not ask again.
         return value
 
     @property
@@ -102,19 +125,25 @@ class Settings:
 
 
 def load(folder: Path | None = None) -> Settings:
-    """Read the settings, with the .env in `folder`. What they add is exported, for libraries."""
+    """Read the settings, and export those that the environment lacks, for the libraries."""
     environment.restore()
-    own = Settings(dict(os.environ))
-    in_file = _read_env_file(env_file(folder)).items()
-    added = {name: value.strip() for name, value in in_file if value and not own.get(name)}
-    for name in NAMES:
-        if not (own.get(name) or name in added) and (value := colab.secret(name, seconds=3)):
-            added[name] = value
-        if Settings({**own.values, **added}).provider == "recorded":
-            break  # Each secret is a round trip to the browser, and the recordings need none.
-    environment.export(added)
+    chosen = read(folder)
+    environment.export({k: v for k, v in chosen.values.items() if os.environ.get(k) != v})
     environment.bypass_proxy_for_loopback()
-    return Settings({**own.values, **added})
+    return chosen
+
+
+def read(folder: Path | None = None) -> Settings:
+    """Read the settings, with the .env in `folder`, and change nothing."""
+    values, file = environment.without_exports(), env_file(folder).absolute()
+    in_file = _read_env_file(file)
+    values |= {name: value for name, value in in_file.items() if not values.get(name, "").strip()}
+    for name in NAMES:
+        if not Settings(values).get(name) and (value := colab.secret(name, seconds=3)):
+            values[name] = value
+        if Settings(values).provider == "recorded":
+            break  # Each secret is a round trip to the browser, and the recordings need none.
+    return Settings(values, file, in_file)
 
 
 def env_file(folder: Path | None = None) -> Path:
@@ -125,7 +154,8 @@ def _fits_in_a_header(value: str) -> bool:
     return all("!" <= character <= "~" for character in value)
 
 
-def _read_env_file(path: Path) -> dict[str, str | None]:
+def _read_env_file(path: Path) -> dict[str, str]:
+    """Return the settings in the file that have a value."""
     if not path.exists() or path.is_dir():
         if path.with_name(f"{path.name}.txt").exists():
             raise CourseError(f"Your editor saved {path.name} as {path.name}.txt. Rename it.")
@@ -145,4 +175,5 @@ def _read_env_file(path: Path) -> dict[str, str | None]:
                 f"Line {number} of {path} sets {line.key}, which is not a setting. "
                 f"The settings are: {', '.join(NAMES)}."
             )
-    return dotenv_values(stream=io.StringIO(text))
+    values = dotenv_values(stream=io.StringIO(text))
+    return {name: value.strip() for name, value in values.items() if value and value.strip()}

@@ -7,6 +7,7 @@ from typing import Any
 from helpers.config.errors import CourseError
 from helpers.config.frontend import notebook_shell
 from helpers.config.providers import Endpoint
+from helpers.config.settings import CHOICE_CHANGED
 
 # What a provider's 400 says when the model is at fault and not the request.
 LACKS = {
@@ -42,6 +43,8 @@ def shorten(endpoint: Endpoint, embedder: str, our_type: str) -> None:
 
 def explain(error: Exception, endpoint: Endpoint, embedder: str) -> str:
     """The cause and the cure, in words of our own. Empty if the error is not about the set-up."""
+    if CHOICE_CHANGED in str(error):
+        return CHOICE_CHANGED
     # Google's errors carry no request, and hold the status in their cause.
     url = str(getattr(getattr(error, "request", None), "url", endpoint.native_url))
     if not url.startswith(endpoint.native_url or endpoint.url):
@@ -71,6 +74,7 @@ def explain(error: Exception, endpoint: Endpoint, embedder: str) -> str:
                 f"{endpoint.model} refused {feature}: make the model with course.chat_model() "
                 "or, if you did, choose another with COURSE_MODEL."
             )
-    if "Connect" in type(error).__name__:  # Three SDKs and their transports share no class for it.
+    # Three SDKs and their transports share no class for it.
+    if re.search("Connect|RemoteProtocol", type(error).__name__):
         return endpoint.unreachable()
     return ""

@@ -1,11 +1,9 @@
 """What a learner is told about a request that has no recording."""
 
-from agent_replay.misses import NO_RECORDING
-
-__all__ = ["ADVICE", "ANSWERED_LIVE", "NO_RECORDING"]  # Earlier copies of the chef import the last.
 ADVICE = (
     "If you changed nothing, cells may have run twice or out of order: Restart and Run All.\n"
-    "For prompts of your own, go live: run `make model`, or set COURSE_PROVIDER in .env."
+    "For prompts of your own, go live: run helpers.choose_provider() in a new cell, "
+    "or `make model` in a terminal."
 )
 PINNED = (
     "You are live, but this model was made with course.recorded(), so that it always replays.\n"
@@ -17,4 +15,8 @@ NO_EMBEDDER = (
 )
 ANSWERED_LIVE = (
     "This request has no recording, so the local model is answering it, and any others like it."
+)
+ANOTHER_MODEL = (
+    "{name} was recorded from another model, or another release of it. "
+    "Delete it and record the lesson again, so that all its answers have one source."
 )

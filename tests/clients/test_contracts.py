@@ -6,11 +6,11 @@ import os
 import openai
 import pytest
 from contract_servers import CONTRACTS, KEY
-from langchain_openai import ChatOpenAI, OpenAIEmbeddings
+from langchain_openai import ChatOpenAI
 
 import helpers
 from course_tools import doctor, trials
-from helpers import CourseError
+from helpers.clients.relay import relay
 from helpers.clients.thinking import AnswerFilter
 from helpers.display import tracebacks
 
@@ -26,7 +26,8 @@ def test_every_kind_of_request_works_with_the_temperature_asked_for(go_live, pro
     for name, trial in {"chat": trials.chat, "tools": trials.tools, **trials.FURTHER}.items():
         assert name == "embeddings" or trial()
     assert server.refused == [] and len(server.bodies) >= 8
-    assert {body.get("generationConfig", body)["temperature"] for body in server.bodies} == {0}
+    sent = {body.get("generationConfig", body).get("temperature") for body in server.bodies}
+    assert sent == {None if provider == "gemini" else 0}
 
 
 @each_provider
@@ -71,7 +72,7 @@ def test_a_model_that_refuses_a_temperature_is_sent_none(go_live, provider, mode
 
 
 @pytest.mark.parametrize(("provider", "model"), [("openai", "gpt-5.6-luna"), ("gemini", "")])
-def test_an_earlier_notebooks_client_that_is_refused_is_told_the_cure(go_live, provider, model):
+def test_a_learners_own_client_that_is_refused_is_told_the_cure(go_live, provider, model):
     go_live(provider, model)
     course = helpers.setup("03")
     call = {"id": "1", "name": "add", "args": {}}
@@ -104,30 +105,24 @@ def test_the_recordings_pass_every_trial(folder):
     assert doctor.examine(try_model=True)
 
 
-@pytest.mark.parametrize("provider", ["openai", "anthropic", "gemini"])
-def test_after_a_change_of_provider_no_earlier_client_is_billed(go_live, folder, provider):
-    server = go_live(provider)
+def test_claude_goes_on_after_its_system_prompt_has_changed(go_live):
+    server = go_live("anthropic", "claude-opus-5-5")
     course = helpers.setup("00")
-    ours, own = course.chat_model(), ChatOpenAI(model=course.model)
-    pinned = ChatOpenAI(**course.recorded(), temperature=0)
-    embedder = OpenAIEmbeddings(check_embedding_ctx_length=False)
-    helpers.setup("00")
-    assert ours.invoke(BUTLER).text and own.invoke(BUTLER).text  # Nothing has changed yet.
+    first = course.chat_model().invoke([("system", "Be Alfred."), BUTLER])
+    edited = [("system", "Be Alfred. The guest likes tea."), BUTLER, first, "And then?"]
+    assert course.chat_model().invoke(edited).text and server.refused == []
+    with pytest.raises(Exception, match="bound to a different conversation"):
+        course.chat_model(thinking=None).invoke(edited)
 
-    (folder / ".env").write_text("")
-    replaying = helpers.setup("00").chat_model(temperature=0)
-    for call in (ours.invoke, own.invoke, embedder.embed_query):
-        with pytest.raises(CourseError, match="before the settings changed"):
-            call(BUTLER)
-    with pytest.raises(CourseError, match="before the settings changed"):
-        asyncio.run(ours.ainvoke(BUTLER))
-    assert len(server.bodies) == 2 and replaying.invoke(BUTLER).text
 
-    go_live(provider)
-    helpers.setup("00")
-    with pytest.raises(CourseError, match="made for the recordings"):
-        replaying.invoke(BUTLER)
-    assert pinned.invoke(BUTLER).text
+def test_a_prompt_that_ollama_would_cut_is_refused_with_the_cure(go_live):
+    server = go_live("ollama")
+    model = helpers.setup("00").chat_model()
+    assert model.invoke("tea " * 3000).text
+    with pytest.raises(Exception, match="context of 4,096.*OLLAMA_CONTEXT_LENGTH"):
+        model.invoke("tea " * 5000)
+    server.context = 32768
+    assert model.invoke("tea " * 5000).text and server.refused == []
 
 
 def test_a_miss_on_a_pinned_cell_does_not_tell_a_live_user_to_go_live(go_live):
@@ -149,4 +144,5 @@ def test_a_key_alone_switches_nothing_and_the_setting_does(folder, provider, url
     assert helpers.setup("00").provider == "recorded"
     os.environ["COURSE_PROVIDER"] = provider
     options = helpers.setup("00").model_options(temperature=0)
-    assert options["base_url"] == url and KEY not in str(options)
+    assert [target.url for target, _ in relay().open.values()] == [url]
+    assert options["model_provider"] != "openai" and KEY not in str(options)

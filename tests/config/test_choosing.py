@@ -43,6 +43,14 @@ def test_no_key_or_model_of_one_provider_reaches_another(typed, folder, server):
     assert (server.calls[0]["key"], os.environ["OPENAI_API_KEY"]) == ("unused", "sk-a")
 
 
+def test_choosing_the_present_provider_again_keeps_its_model(typed, folder):
+    saved = "COURSE_PROVIDER=openai\nCOURSE_MODEL=mine\nOPENAI_API_KEY=sk-a\n"
+    (folder / ".env").write_text(saved)
+    helpers.choose_provider("openai")
+    helpers.choose_provider()
+    assert (folder / ".env").read_text() == saved
+
+
 @pytest.mark.parametrize(
     ("provider", "key", "message"),
     [

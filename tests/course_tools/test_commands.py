@@ -147,7 +147,7 @@ def test_a_notebook_shows_a_message_for_our_errors_and_a_traceback_for_the_learn
     NotebookClient(notebook, allow_errors=True).execute()
     missed, refused, mistake = (cell.outputs[-1].traceback for cell in notebook.cells[1:])
     assert len(missed) == 1 and "No recording of this request" in missed[0]
-    assert len(refused) == 1 and "Check OPENAI_API_KEY" in refused[0]
+    assert len(refused) == 1 and "Check COMPATIBLE_API_KEY" in refused[0]
     assert len(mistake) > 1
 
 

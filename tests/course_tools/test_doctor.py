@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from course_tools import doctor
+from course_tools import doctor, trials
 from helpers.config import files
 
 
@@ -44,3 +44,10 @@ def test_several_faults_are_reported_in_one_run(folder, capsys, monkeypatch):
     found = verdicts(capsys)
     assert "not ==0.0.1" in found["libraries"] and "ipykernel install" in found["kernel"]
     assert "make model" in found["provider"] and found["tools"].startswith("skipped")
+
+
+def test_the_lessons_that_need_a_feature_are_read_from_their_recordings(folder):
+    assert {"03", "23", "24", "25", "26", "27"} <= set(trials.lessons_that_need("tools"))
+    assert "02" not in trials.lessons_that_need("tools")
+    assert {"06", "25"} <= set(trials.lessons_that_need("structured"))
+    assert trials.lessons_that_need("kernel") == []

@@ -200,7 +200,7 @@ def test_a_bad_request_gets_a_clear_refusal(folder, content, headers, status, me
 @pytest.mark.parametrize("watching", [True, False])
 def test_a_stream_is_paced_only_for_a_person(folder, monkeypatch, watching):
     pauses = []
-    monkeypatch.setattr("helpers.lesson.person_is_there", lambda: watching)
+    monkeypatch.setattr("helpers.gateway.answers.person_is_there", lambda: watching)
     monkeypatch.setattr("helpers.gateway.answers.sleep", pauses.append)
     list(connect("fail").stream(RECORDED))
     assert bool(pauses) == watching

@@ -15,18 +15,21 @@ from course_tools import local_model
 from course_tools.local_model import build, server
 from course_tools.local_model.convert import convert
 from helpers import CourseError
-from helpers.config import models, settings
+from helpers.config import providers, settings
 
 OLLAMA = """
 import json, os, subprocess, sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
+
+if sys.argv[1:] == ["--version"]:
+    sys.exit(print("Warning: client version is", os.environ.get("ITS_VERSION", "0.24.0")))
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         lines = open("created").readlines() if os.path.exists("created") else []
         names = [json.loads(line)["model"] for line in lines]
         models = [{"model": name if ":" in name else f"{name}:latest"} for name in names]
-        self.send(200, {"version": "0.0.1", "models": models})
+        self.send(200, {"version": "0.24.0", "models": models})
 
     def do_HEAD(self):
         self.send(200, {})
@@ -114,43 +117,42 @@ posix = pytest.mark.skipif(os.name != "posix", reason="The stand-in for Ollama i
 
 
 @posix
-def test_a_failed_build_resumes_and_an_old_modelfile_is_never_applied(folder, cache, downloads):
-    (folder / "data/model").mkdir(exist_ok=True)
-    (folder / "data/model/Modelfile").write_text('TEMPLATE """<|im_start|>"""')
+def test_a_failed_build_resumes_where_it_stopped(cache, downloads):
     (cache / "disk is full").touch()
     with pytest.raises(CourseError, match="no space left"):
         build.ensure_running(settings.load())
     (cache / "disk is full").unlink()
     build.ensure_running(settings.load())
     build.ensure_running(settings.load())
-    assert downloads == [models.REPOSITORY, models.EMBEDDING_REPOSITORY]
+    assert downloads == [local_model.REPOSITORY, local_model.EMBEDDING_REPOSITORY]
     created = [json.loads(line) for line in (cache / "created").read_text().splitlines()]
     assert {each["template"] for each in created if "template" in each} == {local_model.TEMPLATE}
     assert not (cache / "weights").exists()
 
 
 @posix
-def test_an_earlier_releases_server_is_replaced_and_stop_ends_every_process(
-    folder, cache, downloads
-):
+def test_an_outdated_server_is_replaced_and_stop_ends_every_process(folder, cache, downloads):
     host = settings.load().local_host
+    local = providers.local_endpoint(settings.load())
     old = server._spawn(cache, "ollama", [folder / "bin/ollama"], {"OLLAMA_HOST": host})
     while not local_model.status(host):
         assert old.poll() is None
     with pytest.raises(CourseError, match="out of date"):
-        local_model.describe(host)
+        providers.local_source(local)
     assert server.start(host, cache) == server.start(host, cache)
     assert old.poll() is not None
-    assert local_model.describe(host)["modelfile"] == local_model.fingerprint()
+    assert providers.local_source(local)["modelfile"] == local_model.fingerprint()
     started = [*server._family(cache, "front"), *server._family(cache, "ollama")]
     assert len(started) == 3 and server.stop(cache) and not server.stop(cache)
     assert all(has_ended(process.pid) for process in started)
 
 
-def test_where_ollama_cannot_be_installed_the_message_says_how(folder, monkeypatch):
-    monkeypatch.setenv("PATH", str(folder))
+@posix
+@pytest.mark.parametrize("version", ["0.34.1", "0.24.01", "0.5.0"])
+def test_an_untested_ollama_on_the_path_is_not_run(folder, downloads, monkeypatch, version):
+    monkeypatch.setenv("ITS_VERSION", version)
     monkeypatch.setitem(sys.modules, "rattler", None)
-    with pytest.raises(CourseError, match="https://ollama.com/download"):
+    with pytest.raises(CourseError, match="Ollama 0.24.0 could not be installed.*releases"):
         server.start("127.0.0.1:0", folder)
 
 

@@ -277,8 +277,7 @@ def test_another_models_request_is_passed_on_untouched_unless_a_web_page_sent_it
 
 @pytest.mark.parametrize(
     ("module", "name"),
-    [(models, name) for name in ("REVISION", "EMBEDDING_REVISION")]
-    + [(local_model, name) for name in ("TEMPLATE", "PARAMETERS")]
+    [(local_model, name) for name in ("REVISION", "EMBEDDING_REVISION", "TEMPLATE", "PARAMETERS")]
     + [(constraint, name) for name in ("RULES", "ANSWER", "DEFAULT_SYSTEM", "SEVERAL", "TEXT")],
 )
 def test_the_fingerprint_covers_what_changes_an_answer(monkeypatch, module, name):
