@@ -59,17 +59,17 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply(200, json.dumps({"data": vectors}))
         words = ["You said: ", str(body["messages"][-1]["content"])]
         head = {"id": f"reply-{len(self.server.calls)}", "created": 1, "model": body["model"]}
+        usage = {"prompt_tokens": 3, "completion_tokens": 2, "total_tokens": 5}
         if not body.get("stream"):
             message = {"role": "assistant", "content": "".join(words)}
             choice = {"index": 0, "message": message, "finish_reason": self.server.finish_reason}
-            return self.reply(200, json.dumps({**head, "choices": [choice]}))
+            return self.reply(200, json.dumps({**head, "choices": [choice], "usage": usage}))
         pieces = [(word, None) for word in words] + [("", self.server.finish_reason)]
         chunks = [
             {"choices": [{"index": 0, "delta": {"role": "assistant", "content": text},
                           "finish_reason": reason}]}
             for text, reason in pieces
         ]  # fmt: skip
-        usage = {"prompt_tokens": 3, "completion_tokens": 2, "total_tokens": 5}
         chunks.append({"choices": [], "usage": usage})
         head["object"] = "chat.completion.chunk"
         first, *rest = (f"data: {json.dumps(head | chunk)}\n\n" for chunk in chunks)
