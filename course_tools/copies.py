@@ -1,8 +1,6 @@
 """A learner's own copy of the course: `course init` and `course restore`."""
 
-import shutil
 from collections.abc import Iterator
-from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -10,82 +8,95 @@ from course_tools import originals
 from helpers.config import files
 from helpers.config.errors import CourseError
 
-PARTS = ["notebooks", "exercises", "data", "apps", "docs", "README.md", "LICENSE"]
-PARTS += [".env.example", ".gitignore"]  # The second keeps .env, and so the keys, out of git.
+# .gitignore keeps .env, and so the keys, out of git.
+OTHER_FILES = ["README.md", "CHANGELOG.md", "LICENSE", ".env.example", ".gitignore"]
+APPS_OF_LESSON = {
+    "09": ["alfred"],
+    "12": ["studio"],
+    "13": ["chef", "chat_page"],
+    "18": ["pantry"],
+    "20": ["errand"],
+    "22": ["alfred"],
+    "26": ["receiver"],
+    "27": ["starter", "chat_page"],
+}
+IF_IT_IS_OPEN = """\
+If it is open in Jupyter, that tab still holds your version, with any edits that you have not saved.
+Keep those first, with File → Save Notebook As… and a new name. Then close the tab without saving,
+open the lesson again, and restart its kernel."""
 
 
 def init(folder: Path) -> None:
-    """Copy the files that are not there yet."""
+    """Lay out the course as it was published, but only the files that are not there yet."""
     original, folder = files.original_folder(), folder.expanduser().resolve()
-    if any(folder.is_relative_to(original / part) for part in PARTS):
+    if any(folder.is_relative_to(original / part) for part in originals.FOLDERS):
         raise CourseError("Choose a folder outside the course's own.")
-    names = [name for part in PARTS for name in _files_of(original, part)]
-    missing = _copy_missing(original, folder, names)
-    print(f"Copied {len(missing)} files to {folder}, and left {len(names) - len(missing)} alone.")
+    contents = originals.read()
+    for path in [*(original / name for name in OTHER_FILES), *(original / "docs").glob("*.*")]:
+        contents[path.relative_to(original).as_posix()] = path.read_bytes()
+    missing = [name for name in contents if not (folder / name).exists()]
+    for name in missing:
+        _put_back(folder, name, contents[name])
+    print(f"Copied {len(missing)} files to {folder}, and left the others alone.")
     print("Go to that folder and run `course lab`.")
 
 
-def restore(name: str) -> None:
-    """Bring back a lesson with its recording and its checks, which must all be of one version."""
-    folder, original = files.course_folder(), files.original_folder()
+def restore(wanted: str) -> None:
+    """Bring back a lesson with all that belongs to it, or one file. Nothing is overwritten."""
+    folder, contents = files.course_folder(), originals.read()
     if folder == files.PACKAGED:
         raise CourseError("Run this in the folder that `course init` made.")
-    # By name, since the notebook may have been deleted.
-    known = [
-        each for each in files.LESSONS if name.strip() and name.strip().zfill(2) in (each, each[:2])
-    ]
-    lesson = known[0] if known else files.find_lesson(name, original).stem
-    parts = [f"notebooks/{lesson}.ipynb", f"data/recordings/{lesson}.json"]
-    exercises = f"exercises/lesson_{lesson[:2]}"
-    if folder == original:
-        commit = originals.commit_of(folder / parts[0])
-        if not commit:
-            raise CourseError(f"git has no original of {lesson} here. Clone the course again.")
-        parts += originals.names_in(folder, commit, exercises)
-        data, read = (
-            originals.names_in(folder, commit, "data", "apps"),
-            partial(originals.read, folder, commit),
-        )
-    else:
-        parts += _files_of(original, exercises)
-        data, read = (
-            [*_files_of(original, "data"), *_files_of(original, "apps")],
-            partial(_read, original),
-        )
-    # A newer lesson may use a document or an app that an older copy lacks.
-    for part in [*parts, *(name for name in data if not (folder / name).exists())]:
-        _put_back(folder, part, read(part))
-    print(f"{lesson} is as new. If it is open, choose File → Reload Notebook from Disk.")
+    title, own = _find(wanted, list(contents))
+    changed = originals.changed_in(folder)
+    # Any other file that is missing comes back too, if lessons may need it and nothing is lost.
+    missing = [name for name in changed if not (folder / name).exists()]
+    needed = [name for name in missing if not name.startswith("notebooks/")]
+    restored = [name for name in changed if name in own or name in needed]
+    for name in restored:
+        _put_back(folder, name, contents[name])
+    print(f"{title} is as new.")
+    if any(name.endswith(".ipynb") for name in own):
+        print(IF_IT_IS_OPEN)
+    for name in changed:
+        if name not in restored and _is_shared(name):
+            print(f"Several lessons may use your changed {name}: `course restore {name}`.")
 
 
-def _copy_missing(original: Path, folder: Path, names: list[str]) -> list[str]:
-    missing = [name for name in names if not (folder / name).exists()]
-    for name in missing:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(original / name, folder / name)
-    return missing
+def _find(wanted: str, names: list[str]) -> tuple[str, list[str]]:
+    """Return the name of the lesson or file that is meant, and the paths that belong to it."""
+    stem = Path(wanted.strip()).name.lower().removesuffix(".ipynb")
+    for lesson in files.LESSONS:
+        number = lesson[:2]
+        if stem and stem.zfill(2) in (lesson, number):
+            starts = [f"notebooks/{lesson}.", f"{files.RECORDINGS}/{lesson}"]
+            starts.append(f"exercises/lesson_{number}/")
+            starts += [f"apps/{app}/" for app in APPS_OF_LESSON.get(number, [])]
+            return lesson, [name for name in names if name.startswith(tuple(starts))]
+    for name in (Path(wanted).as_posix(), f"notebooks/{stem}.ipynb"):
+        if name in names:
+            return name, [name]
+    raise CourseError(
+        f"There is no lesson {wanted!r}. Give a number such as 04, or a file's path in the course."
+    )
 
 
-def _read(folder: Path, part: str) -> bytes:
-    return (folder / part).read_bytes()
+def _is_shared(name: str) -> bool:
+    return not name.startswith(("notebooks/", files.RECORDINGS, "exercises/lesson_", "apps/"))
 
 
-def _put_back(folder: Path, part: str, fresh: bytes) -> None:
-    path = folder / part
-    if path.exists() and path.read_bytes() != fresh:
-        spares = (path.with_stem(f"{path.stem}-old{number}") for number in count(1))
-        spare = path.rename(next(spare for spare in spares if not spare.exists()))
-        print(f"Your {part} is now {spare.name}.")
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(fresh)
+def _put_back(folder: Path, name: str, content: bytes) -> None:
+    path = folder / name
+    if path.exists():
+        spare = path.rename(next(each for each in _spare_names(path) if not each.exists()))
+        print(f"Your {name} is now {spare.name}.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
 
 
-def _files_of(original: Path, part: str) -> Iterator[str]:
-    if (original / part).is_file():
-        yield part
-    for path in sorted((original / part).rglob("*")):
-        name = path.relative_to(original)
-        litter = any(step.startswith((".", "__pycache__")) for step in name.parts)
-        if path.is_file() and not litter and "-old" not in path.stem:
-            yield name.as_posix()
+def _spare_names(path: Path) -> Iterator[Path]:
+    """A notebook keeps its ending, to be opened. Others lose it, so that no lesson loads them."""
+    for number in count(1):
+        if path.suffix == ".ipynb":
+            yield path.with_stem(f"{path.stem}-old{number}")
+        else:
+            yield path.with_name(f"{path.name}-old{number}")

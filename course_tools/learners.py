@@ -57,8 +57,8 @@ def progress() -> None:
     report()
 
 
-def restore(lesson: Annotated[str, typer.Argument(help="Such as 04.")]) -> None:
-    """Make a lesson as new, keeping your version beside it."""
+def restore(lesson: Annotated[str, typer.Argument(help="Such as 04, or a path.")]) -> None:
+    """Make a lesson or a file as new, keeping your version beside it."""
     copies.restore(lesson)
 
 
@@ -103,17 +103,16 @@ def bills(
     review: Annotated[bool, typer.Option("--review", help="Go through the doubts.")] = False,
 ) -> None:
     """Turn a folder of bills into a spreadsheet."""
-    options = [f"--output={output.absolute()}", *["--review"] * review]
+    options = [f"--output={output.absolute()}"]
+    if review:
+        options.append("--review")
     _run_app("alfred.bills", *options, "--", folder.absolute())
 
 
 def _run_app(name: str, *arguments: str | Path) -> None:
-    settings.load()
-    environment.export({"COURSE_ENV_FILE": os.devnull})  # The user's own has just been read.
-    home = files.course_folder()
-    if not home.joinpath("apps", *name.split(".")).is_dir():  # An earlier copy of the course.
-        home = files.original_folder()
-    python(f"apps.{name}", *arguments, cwd=home)
+    # The app runs in the course's folder, which may not be where the user's .env is.
+    environment.export({"COURSE_ENV_FILE": str(settings.env_file().absolute())})
+    python(f"apps.{name}", *arguments)
 
 
 def chef(

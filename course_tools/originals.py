@@ -1,63 +1,54 @@
-"""Finding a lesson as it was shipped, in a clone whose owner may have committed their answers.
+"""The lessons' files as they were published, kept in one archive for `course restore`.
 
-data/originals.json holds git's id for each notebook, as `course record` last left it.
+A downloaded zip has no git history, and an editable install has no second copy of the files.
 """
 
-import hashlib
-import json
+import io
 import subprocess
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from helpers.config import files
+from helpers.config.errors import CourseError
 
-LIST = "data/originals.json"
-
-
-def note(notebook: Path) -> None:
-    if notebook.stem in files.LESSONS:
-        ids = _ids(notebook) | {notebook.stem: _git_id(notebook)}
-        files.write_atomically(_list(notebook), json.dumps(ids, indent=1, sort_keys=True) + "\n")
+ARCHIVE = Path(__file__).with_name("originals.zip")
+FOLDERS = ("notebooks", "exercises", "data", "apps")
 
 
-def is_original(notebook: Path, version: Path | None = None) -> bool:
-    return _ids(notebook).get(notebook.stem) == _git_id(version or notebook)
+def read() -> dict[str, bytes]:
+    """Return each original's content, by its path in the course."""
+    with ZipFile(ARCHIVE) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
-def commit_of(notebook: Path) -> str | None:
-    """The newest commit that holds the notebook untouched."""
-    commits = _git(notebook.parent, "rev-list", "HEAD").decode().split()
-    asked = "".join(f"{commit}:./{notebook.name}\n" for commit in commits).encode()
-    found = _git(notebook.parent, "cat-file", "--batch-check=%(objectname)", stdin=asked)
-    versions = zip(commits, found.decode().splitlines(), strict=True)
-    # The list as it was cloned, since the owner's own `course record` changes it too.
-    cloned = _git(notebook.parent, "merge-base", "HEAD", "origin/HEAD").decode().strip()
-    lists = (read(notebook.parent.parent, each, LIST) for each in (cloned or "HEAD", "HEAD"))
-    wanted = json.loads(next(filter(None, lists), "{}")).get(notebook.stem)
-    return next((commit for commit, version in versions if version == wanted), None)
+def changed_in(folder: Path) -> list[str]:
+    """Return the paths of the files that are missing, or differ from their originals."""
+    return [
+        name
+        for name, content in read().items()
+        if not (folder / name).is_file() or (folder / name).read_bytes() != content
+    ]
 
 
-def names_in(clone: Path, commit: str, *folders: str) -> list[str]:
-    listing = _git(clone, "ls-tree", "-rz", "--name-only", commit, *folders)
-    return listing.decode().split("\0")[:-1]
+def require_unchanged(folder: Path) -> None:
+    if changed := changed_in(folder):
+        commands = "".join(f"\n  course restore {name}" for name in changed)
+        raise CourseError(
+            "The tests are of the course as it was published, and these files have changed. "
+            f"To bring one back, and keep yours beside it:{commands}\n"
+            "If you are changing the course itself, run `course seal` to make them the originals."
+        )
 
 
-def read(folder: Path, commit: str, name: str) -> bytes:
-    """Empty if that commit has no such file."""
-    return _git(folder, "show", f"{commit}:./{name}")
-
-
-def _list(notebook: Path) -> Path:
-    return notebook.parent.parent / LIST
-
-
-def _ids(notebook: Path) -> dict[str, str]:
-    return json.loads(_list(notebook).read_bytes()) if _list(notebook).exists() else {}
-
-
-def _git_id(path: Path) -> str:
-    content = path.read_bytes()
-    return hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
-
-
-def _git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
-    return subprocess.run(["git", *arguments], cwd=folder, input=stdin, capture_output=True).stdout
+def seal(clone: Path) -> None:
+    """Make the files that git tracks the originals. Equal files give an equal archive."""
+    listing = subprocess.run(["git", "ls-files", "-z", *FOLDERS], cwd=clone, capture_output=True)
+    names = [name for name in listing.stdout.decode().split("\0") if (clone / name).is_file()]
+    if not names:
+        raise CourseError("Only a git clone of the course can be sealed.")
+    packed = io.BytesIO()
+    with ZipFile(packed, "w") as archive:
+        for name in names:
+            archive.writestr(ZipInfo(name), (clone / name).read_bytes(), ZIP_DEFLATED)
+    files.write_atomically(clone / "course_tools" / ARCHIVE.name, packed.getvalue())
+    print(f"Sealed {len(names)} files. Commit course_tools/{ARCHIVE.name} with them.")

@@ -20,7 +20,7 @@ class Status(IntEnum):
 
 
 CALL = re.compile(r"""^[^#\n]*\bcheck\(\s*["'](\d\d\.\w+)["']""", re.MULTILINE)
-# How `helpers.check` begins its report, in this release and in the earlier ones.
+# How `helpers.check` begins its report.
 VERDICTS = {"passed": Status.PASSED, "not yet": Status.FAILED, "not attempted": Status.UNTRIED}
 REPORT = re.compile(rf"^(\d\d\.\w+) +({'|'.join(VERDICTS)})\.", re.MULTILINE)
 LABELS = {Status.FAILED: "not yet", Status.UNSAVED: "no saved result", Status.ABSENT: "no check"}
@@ -38,7 +38,7 @@ class Lesson(NamedTuple):
     fault: str = ""
 
     def solved(self) -> int:
-        return sum(status == Status.PASSED for status in self.statuses.values())
+        return list(self.statuses.values()).count(Status.PASSED)
 
 
 def report() -> None:
@@ -118,5 +118,5 @@ def _fault_message(lesson: Lesson) -> str:
     start = f"{lesson.path} {lesson.fault}, so its exercises count as not solved."
     if lesson.fault.startswith("cannot be read"):
         return start
-    kept = ", and keeps your file beside it" * lesson.path.exists()
+    kept = ", and keeps your file beside it" if lesson.path.exists() else ""
     return f"{start} `course restore {lesson.path.name[:2]}` makes it as new{kept}."

@@ -1,9 +1,11 @@
 """The commands for writing and proving the course."""
 
+import json
 from typing import Annotated
 
 import typer
 
+from course_tools import originals
 from course_tools.common import Jobs, Lessons, chosen, python, require_own_copy
 from helpers.config import files, settings
 from helpers.config.errors import CourseError
@@ -18,11 +20,19 @@ def test(
     pytest = ("pytest", "--quiet", "--numprocesses", "auto", "--maxprocesses", "4", "-m")
     if slow:
         return python(*pytest, "slow")
-    python("ruff", "check", ".")
-    python("ruff", "format", "--check", ".")
-    python("mypy")
-    python("pytest", "--quiet", cwd=files.course_folder() / "replay")
-    python(*pytest, "not slow and not registry")
+    folder = files.course_folder()
+    ours = [*files.with_scratch(), folder / "conftest.py"]
+    loose = [*folder.glob("notebooks/*.*"), *folder.glob("*.py"), *folder.glob("*.ipynb")]
+    learners = [path.relative_to(folder).as_posix() for path in loose if path not in ours]
+    without_learners = f"--config=extend-exclude={json.dumps(learners, ensure_ascii=False)}"
+    try:
+        python("ruff", "check", without_learners)
+        python("ruff", "format", "--check", without_learners)
+        python("mypy")
+        python("pytest", "--quiet", cwd=folder / "replay")
+        python(*pytest, "not slow and not registry")
+    finally:
+        originals.require_unchanged(folder)  # Whatever else failed, this may be why.
 
 
 def test_live(lessons: Lessons = None, jobs: Jobs = None) -> None:
@@ -60,6 +70,12 @@ def stamp(
 
     require_own_copy()
     stamper.stamp(address, branch)
+    print("Now run `course seal`, and commit.")
 
 
-COMMANDS = (test, test_live, record, stamp)
+def seal() -> None:
+    """Make the lessons' files, as they are now, the originals that `course restore` brings back."""
+    originals.seal(files.course_folder())
+
+
+COMMANDS = (test, test_live, record, stamp, seal)

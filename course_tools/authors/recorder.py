@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from course_tools import originals, runner
+from course_tools import runner
 from course_tools.authors import stamper
 from course_tools.local_model import build
 from helpers.config import providers
@@ -83,7 +83,6 @@ def _store_outputs(lesson: Path, executed: NotebookNode) -> None:
             cell.execution_count = results[cell.id].execution_count
             cell.outputs = _steady(results[cell.id].outputs, stored=cell.outputs)
     write_atomically(lesson, nbformat.writes(notebook) + "\n")
-    originals.note(lesson)
 
 
 def _steady(outputs: list[NotebookNode], stored: list[NotebookNode]) -> list[NotebookNode]:

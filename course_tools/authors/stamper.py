@@ -6,7 +6,6 @@ import re
 import nbformat
 from nbformat.v4 import new_code_cell
 
-from course_tools import originals
 from helpers.config.errors import CourseError
 from helpers.config.files import lessons, with_scratch, write_atomically
 
@@ -42,7 +41,6 @@ def stamp(address: str, branch: str = "main") -> None:
     if not re.fullmatch(r"[\w./-]+", branch):
         raise CourseError(f"{branch!r} is not the name of a branch.")
     for lesson in with_scratch():
-        was_original = originals.is_original(lesson)
         notebook = nbformat.read(lesson, as_version=4)
         title, *rest = notebook.cells
         title.source = re.sub(rf"\n\n{re.escape(BADGE)}\(.*\)", "", title.source)
@@ -55,7 +53,5 @@ def stamp(address: str, branch: str = "main") -> None:
             notebook.cells.insert(1, cell)
         cell.source = CELL.format(address=json.dumps(address, ensure_ascii=False))
         write_atomically(lesson, nbformat.writes(notebook) + "\n")
-        if was_original:
-            originals.note(lesson)
     badges = "with" if github else "without"
     print(f"Stamped {len(lessons())} lessons, {badges} Colab badges, which need a GitHub address.")

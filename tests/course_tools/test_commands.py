@@ -158,10 +158,10 @@ def test_a_port_that_cannot_exist_is_refused(folder, command):
 
 
 def test_a_read_only_folder_is_named(folder, monkeypatch):
-    def refuse(source, target):  # As root, a real folder's permissions would not stop a write.
+    def refuse(target, content):  # As root, a real folder's permissions would not stop a write.
         raise PermissionError(errno.EACCES, "Permission denied", str(target))
 
-    monkeypatch.setattr(shutil, "copyfile", refuse)
+    monkeypatch.setattr("pathlib.Path.write_bytes", refuse)
     monkeypatch.setattr(sys, "argv", ["course", "init", "copy"])
     with pytest.raises(SystemExit, match="copy.* is read-only, or not yours"):
         cli.main()

@@ -1,46 +1,70 @@
+"""`course init` and `course restore`, in each kind of folder that a learner may have."""
+
 import shutil
-import subprocess
 
 import pytest
 
-from course_tools import copies
+from course_tools import copies, originals
 from helpers import CourseError
 from helpers.config import files
 
-LESSON = "notebooks/01_first_graph.ipynb"
+LESSON = "notebooks/12_langgraph_server.ipynb"
+APP = "apps/studio/agent.py"
 
 
-def test_init_and_restore_lose_nothing(tmp_path, monkeypatch):
-    original = (files.original_folder() / LESSON).read_bytes()
-    copies.init(tmp_path)
-    monkeypatch.chdir(tmp_path)
+@pytest.fixture
+def copy(tmp_path, monkeypatch):
+    copies.init(tmp_path / "copy")
+    monkeypatch.chdir(tmp_path / "copy")
+    return tmp_path / "copy"
+
+
+def test_init_and_restore_lose_nothing(copy):
     for attempt in ("first", "second"):
-        (tmp_path / LESSON).write_text(attempt)
-        copies.init(tmp_path)
-        assert (tmp_path / LESSON).read_text() == attempt
-        copies.restore("1")
-    (tmp_path / LESSON).unlink()
-    copies.restore("1")
-    assert (tmp_path / LESSON).read_bytes() == original
-    assert [path.read_text() for path in sorted(tmp_path.rglob("*-old*"))] == ["first", "second"]
-    assert files.course_folder() == tmp_path and len(files.lessons()) == len(
-        files.lessons(files.original_folder())
-    )
+        (copy / LESSON).write_text(attempt)
+        copies.init(copy)
+        assert (copy / LESSON).read_text() == attempt
+        copies.restore("12")
+    (copy / LESSON).unlink()
+    copies.restore(LESSON)
+    assert originals.changed_in(copy) == []
+    assert [path.read_text() for path in sorted(copy.rglob("*-old*"))] == ["first", "second"]
+    assert [lesson.stem for lesson in files.lessons()] == files.LESSONS
 
 
-def test_in_a_clone_the_original_comes_from_git(folder, monkeypatch):
-    monkeypatch.setattr(files, "original_folder", lambda: folder)
-    original = (folder / LESSON).read_bytes()
-    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Test"]):
-        subprocess.run([*git, *arguments], check=True, capture_output=True)
-    (folder / LESSON).write_text("mine")
-    subprocess.run([*git, "commit", "--no-gpg-sign", "-am", "Mine"], check=True)
-    shutil.rmtree(folder / "data/corpus")
-    copies.restore("01")
-    assert (folder / LESSON).read_bytes() == original and any((folder / "data/corpus").iterdir())
-    assert (folder / "notebooks/01_first_graph-old1.ipynb").read_text() == "mine"
-    with pytest.raises(CourseError, match="no lesson ''"):
-        copies.restore("")
+def test_a_lesson_comes_back_with_its_app_and_its_data_and_no_other_lesson(copy, capsys):
+    theirs = ["apps/chef/app.py", "exercises/scripted.py", "notebooks/13_chat_service.ipynb"]
+    for name in (APP, "exercises/lesson_12/checks.py", *theirs):
+        (copy / name).write_text("mine")
+    shutil.rmtree(copy / "data/corpus")
+    copies.restore("12")
+    assert originals.changed_in(copy) == theirs and (copy / f"{APP}-old1").read_text() == "mine"
+    said = capsys.readouterr().out
+    assert "`course restore exercises/scripted.py`" in said
+    assert said.index("Save Notebook As") < said.index("close the tab")
+    for name in theirs:
+        copies.restore(name)
+    assert originals.changed_in(copy) == []
+
+
+def test_an_edited_download_with_no_git_is_restored_and_copied_as_published(copy, monkeypatch):
+    monkeypatch.setattr(files, "original_folder", lambda: copy)  # As after `pip install -e .`
+    for name in (LESSON, APP):
+        (copy / name).write_text("mine")
+    copies.init(copy.parent / "second")
+    copies.restore("12")
+    assert originals.changed_in(copy) == originals.changed_in(copy.parent / "second") == []
     with pytest.raises(CourseError, match="outside"):
-        copies.init(folder / "notebooks/copy")
+        copies.init(copy / "notebooks/copy")
+
+
+@pytest.mark.parametrize("name", ["", "77", "../.env", "README.md"])
+def test_what_has_no_original_is_refused(copy, name):
+    with pytest.raises(CourseError, match="There is no lesson"):
+        copies.restore(name)
+
+
+def test_every_app_belongs_to_a_lesson():
+    apps = {name.split("/")[1] for name in originals.read() if name.startswith("apps/")}
+    owned = {app for names in copies.APPS_OF_LESSON.values() for app in names}
+    assert apps - {"__init__.py"} == owned
