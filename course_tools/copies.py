@@ -71,6 +71,7 @@ def _find(wanted: str, names: list[str]) -> tuple[str, list[str]]:
             starts = [f"notebooks/{lesson}.", f"{files.RECORDINGS}/{lesson}"]
             starts.append(f"exercises/lesson_{number}/")
             starts += [f"apps/{app}/" for app in APPS_OF_LESSON.get(number, [])]
+            starts += [name for name in names if Path(name).parent == Path("exercises")]
             return lesson, [name for name in names if name.startswith(tuple(starts))]
     for name in (Path(wanted).as_posix(), f"notebooks/{stem}.ipynb"):
         if name in names:
@@ -81,7 +82,7 @@ def _find(wanted: str, names: list[str]) -> tuple[str, list[str]]:
 
 
 def _is_shared(name: str) -> bool:
-    return not name.startswith(("notebooks/", files.RECORDINGS, "exercises/lesson_", "apps/"))
+    return not name.startswith(("notebooks/", files.RECORDINGS, "exercises/", "apps/"))
 
 
 def _put_back(folder: Path, name: str, content: bytes) -> None:

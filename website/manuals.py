@@ -10,16 +10,19 @@ from helpers.config import files
 ROOT = files.course_folder()
 DOCS = sorted((ROOT / "docs").glob("*.md"))
 LOOKUPS = ["docs/which-lesson.md", "docs/glossary.md"]
+WITH_A_README = [".", "replay", "apps/starter"]
 
 
 def on_config(config: MkDocsConfig) -> None:
     docs = [name for name in map(_name, DOCS) if name not in LOOKUPS]
+    docs.append("CHANGELOG.md")
     config.nav = [{"Start": "README.md"}, *LOOKUPS, *(config.nav or []), {"Docs": docs}]
 
 
 def on_files(site: Files, config: MkDocsConfig) -> None:
     pictures = (ROOT / "docs").glob("*.png")
-    for path in [ROOT / "README.md", ROOT / "apps/starter/README.md", *DOCS, *pictures]:
+    readmes = [ROOT / folder / "README.md" for folder in WITH_A_README]
+    for path in [*readmes, ROOT / "CHANGELOG.md", *DOCS, *pictures]:
         site.append(File.generated(config, _name(path), abs_src_path=str(path)))
 
 

@@ -33,14 +33,14 @@ def test_init_and_restore_lose_nothing(copy):
 
 
 def test_a_lesson_comes_back_with_its_app_and_its_data_and_no_other_lesson(copy, capsys):
-    theirs = ["apps/chef/app.py", "exercises/scripted.py", "notebooks/13_chat_service.ipynb"]
-    for name in (APP, "exercises/lesson_12/checks.py", *theirs):
+    theirs = ["apps/chef/app.py", "data/figures/replay_or_live.dot", "notebooks/13_chat_service.ipynb"]
+    for name in (APP, "exercises/lesson_12/checks.py", "exercises/scripted.py", *theirs):
         (copy / name).write_text("mine")
     shutil.rmtree(copy / "data/corpus")
     copies.restore("12")
     assert originals.changed_in(copy) == theirs and (copy / f"{APP}-old1").read_text() == "mine"
     said = capsys.readouterr().out
-    assert "`course restore exercises/scripted.py`" in said
+    assert "`course restore data/figures/replay_or_live.dot`" in said
     assert said.index("Save Notebook As") < said.index("close the tab")
     for name in theirs:
         copies.restore(name)
