@@ -2,13 +2,14 @@
 
 import atexit
 import os
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -17,8 +18,13 @@ import psutil
 from helpers.config.errors import CourseError
 
 START_SECONDS = 120
-# Without these, `langgraph dev` reports its use and looks for a newer version.
-OFFLINE = {"LANGGRAPH_CLI_NO_ANALYTICS": "1", "LANGGRAPH_NO_VERSION_CHECK": "true"}
+# Without these, `langgraph dev` reports its use, looks for a newer version, and lets any web page
+# in the user's browser read its threads.
+OFFLINE = {
+    "LANGGRAPH_CLI_NO_ANALYTICS": "1",
+    "LANGGRAPH_NO_VERSION_CHECK": "true",
+    "CORS_ALLOW_ORIGINS": "https://smith.langchain.com,https://eu.smith.langchain.com",
+}
 
 
 def kill_family(parent: subprocess.Popen[bytes]) -> None:
@@ -30,6 +36,19 @@ def kill_family(parent: subprocess.Popen[bytes]) -> None:
             with suppress(psutil.NoSuchProcess):
                 each.kill()
         parent.wait()
+
+
+@contextmanager
+def _interrupts_blocked() -> Iterator[None]:
+    """A process started here never gets the SIGINT that Jupyter sends to a kernel's whole group."""
+    if sys.platform == "win32":  # There, Jupyter interrupts only the kernel.
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class Server:
@@ -48,7 +67,7 @@ class Server:
         self._log = Path(self._folder.name, "log")
         variables = {**os.environ, **OFFLINE, "PYTHONUTF8": "1", **env}
         # It stays in our process group, which Jupyter kills if the kernel cannot tidy up.
-        with self._log.open("wb") as log:
+        with self._log.open("wb") as log, _interrupts_blocked():
             self._process = subprocess.Popen(
                 [sys.executable, "-m", *command, "--port", str(port)],
                 cwd=cwd,
@@ -58,7 +77,11 @@ class Server:
                 stderr=log,
             )
         atexit.register(self.kill)
-        self._wait_for(ready)
+        try:
+            self._wait_for(ready)
+        except BaseException:  # After an interrupt too, since the caller gets no object to stop.
+            self.kill()
+            raise
 
     def log(self) -> str:
         return self._log.read_text(encoding="utf-8", errors="replace")
@@ -75,5 +98,4 @@ class Server:
                     if client.get(self.url + path).is_success:
                         return
                 time.sleep(0.1)
-        self.kill()
         raise CourseError(f"The server did not start. Its log ends:\n{self.log()[-1500:]}")

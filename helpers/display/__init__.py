@@ -1,4 +1,4 @@
-"""`show`: messages, states, streams and graphs, as rich output with a plain-text twin."""
+"""`show`: messages, states, streams and graphs, each as rich output and as plain text."""
 
 from collections.abc import AsyncIterator, Iterator
 from typing import Any

@@ -21,7 +21,7 @@ STEP = re.compile(r"(?P<actor>.+?)(?: (?P<arrow>--?>) (?P<target>.+?))?: (?P<wor
 
 
 def draw(name: str) -> tuple[dict[str, str], dict[str, Any]]:
-    """The picture with its alt text as its twin, and the output's metadata."""
+    """Draw a figure, and return the output (a PNG, and its alt text) and its metadata."""
     import pygraphviz
 
     sources = {path.stem: path for path in (course_folder() / "data/figures").glob("*.*")}
@@ -45,7 +45,7 @@ def draw(name: str) -> tuple[dict[str, str], dict[str, Any]]:
         _place_steps(picture, body)
         layout = {"prog": "nop2"}
     alt = " ".join(line.removeprefix("//").strip() for line in heading)
-    return graphs.render(picture, twin=alt, alt=alt, **layout)
+    return graphs.render(picture, text=alt, alt=alt, **layout)
 
 
 def _place_steps(picture: Any, lines: list[str]) -> None:

@@ -19,7 +19,7 @@ def is_graph(thing: Any) -> bool:
 
 
 def draw(thing: Any) -> tuple[dict[str, str], dict[str, Any]]:
-    """The picture with its text twin, and the output's metadata."""
+    """Draw a graph, and return the output (a PNG, and its edges as text) and its metadata."""
     import pygraphviz
 
     graph = (thing if hasattr(thing, "get_graph") else thing.compile()).get_graph()
@@ -49,17 +49,17 @@ def draw(thing: Any) -> tuple[dict[str, str], dict[str, Any]]:
         lines.append(f"{names[source]} -> {names[target]}{condition}")
 
     arrows = "; ".join(" ".join(line.replace("->", "to").split()) for line in lines)
-    return render(picture, twin="\n".join(lines), alt=f"A graph with these edges: {arrows}.")
+    return render(picture, text="\n".join(lines), alt=f"A graph with these edges: {arrows}.")
 
 
 def render(
-    picture: Any, twin: str, alt: str, prog: str = "dot"
+    picture: Any, text: str, alt: str, prog: str = "dot"
 ) -> tuple[dict[str, str], dict[str, Any]]:
     drawing = hashlib.sha256((picture.string() + alt).encode()).hexdigest()[:12]
     with _without_font_warnings():
         png = picture.draw(format="png", prog=prog)
     (width,) = struct.unpack(">I", png[16:20])
-    bundle = {"text/plain": twin, "image/png": base64.b64encode(png).decode()}
+    bundle = {"text/plain": text, "image/png": base64.b64encode(png).decode()}
     return bundle, {"drawing": drawing, "image/png": {"width": width // SHARPNESS, "alt": alt}}
 
 

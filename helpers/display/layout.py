@@ -15,6 +15,7 @@ COLOURS = {
     "red": "232,72,72",
 }
 MONOSPACE = "font-family:monospace;font-size:95%"
+FAINT = "opacity:0.6;font-size:85%"
 CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -49,7 +50,7 @@ def bundle(blocks: Sequence[Block]) -> dict[str, str]:
 
 
 def _visible(text: str) -> str:
-    """Spell out what a terminal would obey."""
+    """Write control characters as escapes, so that a terminal does not act on them."""
     return CONTROL_CHARACTERS.sub(lambda m: ascii(m[0])[1:-1], text.replace("\r\n", "\n"))
 
 
@@ -59,9 +60,8 @@ def _safe(text: str) -> str:
 
 def _label_width(blocks: Sequence[Block]) -> int:
     """At least as wide as any role, so that messages shown one by one still line up."""
-    return (
-        max([len("system"), *(len(block.label) for block in blocks if isinstance(block, Row))]) + 2
-    )
+    labels = [block.label for block in blocks if isinstance(block, Row)]
+    return max(map(len, ["system", *labels])) + 2
 
 
 def _lines(blocks: Sequence[Block]) -> list[str]:
@@ -89,8 +89,8 @@ def _block_html(block: Block, width: int) -> str:
     wrap = "white-space:pre-wrap;word-wrap:break-word"
     match block:
         case Text(text, code, note):
-            faint = f'  <span style="opacity:0.6;font-size:85%">{_safe(note)}</span>' * bool(note)
-            return f'<div style="{wrap};{MONOSPACE * code}">{_safe(text)}{faint}</div>'
+            faint = f'  <span style="{FAINT}">{_safe(note)}</span>' if note else ""
+            return f'<div style="{wrap};{MONOSPACE if code else ""}">{_safe(text)}{faint}</div>'
         case Pieces(pieces):
             spans = (
                 f'<span style="background-color:rgba({COLOURS["green"]},{(0.12, 0.34)[i % 2]})">'

@@ -1,6 +1,8 @@
-"""In a notebook, show a model call's set-up problem as a message and not as thirty frames."""
+"""In a notebook, replace the traceback of an error that learners often meet with short advice."""
 
 import re
+from asyncio import CancelledError
+from traceback import StackSummary, walk_tb
 from types import TracebackType
 from typing import Any
 
@@ -9,6 +11,12 @@ from helpers.config.frontend import notebook_shell
 from helpers.config.providers import Endpoint
 from helpers.config.settings import CHOICE_CHANGED
 
+AFTER_AN_ASSERT = (
+    "An edit, or another model, may be the cause. If the output looks right to you, go on."
+)
+SERVER_STOPPED = (
+    "No server answers at {address}. Run the cell that starts it, and the cells after that one."
+)
 # What a provider's 400 says when the model is at fault and not the request.
 LACKS = {
     "temperature": r"temperature.*(support|deprecated)|unsupported.*temperature",
@@ -18,31 +26,45 @@ LACKS = {
 
 
 def shorten(endpoint: Endpoint, embedder: str, our_type: str) -> None:
-    """An error whose type is `our_type` has a message that was written for the learner."""
+    """Install the handler. An API error of type `our_type` already has a message for a learner."""
     shell = notebook_shell()
     if shell is None:
         return
+    import httpx
     import openai
     from langchain_core.exceptions import ModelError
 
-    def report(
-        _: Any, kind: type, error: Exception, trace: TracebackType, tb_offset: int | None = None
-    ) -> None:
-        match getattr(error, "body", None):
-            case {"type": type_, "message": str(message)} if type_ == our_type:
-                pass
-            case _:
-                message = explain(error, endpoint, embedder)
-        if message:
+    def advice(error: BaseException, trace: TracebackType) -> str:
+        match error:
+            case AssertionError() if str(error).startswith("Expected "):
+                return f"{error}\n{AFTER_AN_ASSERT}"
+            case KeyboardInterrupt() | CancelledError():
+                frames = StackSummary.extract(
+                    step for step in walk_tb(trace) if step[0].f_globals is shell.user_global_ns
+                )
+                place = f" at `{frames[-1].line}`" if frames else ""
+                return f"The cell was interrupted{place}. Run it again before you go on."
+            case httpx.ConnectError() if "//127.0.0.1:" in str(error.request.url):
+                return SERVER_STOPPED.format(address=error.request.url.netloc.decode())
+            case openai.APIError(body={"type": kind, "message": str(message)}) if kind == our_type:
+                return message
+            case openai.APIError() | ModelError():
+                return explain(error, endpoint, embedder)
+        return ""
+
+    def report(_: Any, kind: type, error: BaseException, trace: TracebackType, **__: Any) -> None:
+        if message := advice(error, trace):
             shell.showtraceback((CourseError, CourseError(message), None))
         else:
-            shell.showtraceback((kind, error, trace), tb_offset=tb_offset)
+            shell.showtraceback((kind, error, trace))
 
-    shell.set_custom_exc((openai.APIError, ModelError), report)
+    interrupts = (KeyboardInterrupt, CancelledError)  # The second, in a cell that uses `await`.
+    errors = (AssertionError, httpx.ConnectError, openai.APIError, ModelError)
+    shell.set_custom_exc((*interrupts, *errors), report)
 
 
 def explain(error: Exception, endpoint: Endpoint, embedder: str) -> str:
-    """The cause and the cure, in words of our own. Empty if the error is not about the set-up."""
+    """What is wrong with the provider's set-up, and what to do. Empty for any other error."""
     if CHOICE_CHANGED in str(error):
         return CHOICE_CHANGED
     # Google's errors carry no request, and hold the status in their cause.

@@ -24,14 +24,14 @@ def blocks(value: Any) -> list[Block]:
             return [Row(str(key), blocks(item)) for key, item in value.items()]
         case tuple() if hasattr(value, "next") and hasattr(value, "values"):  # A StateSnapshot.
             return blocks({**value.values, "(next)": value.next})
-        case [*items] if any(map(_has_own_form, items)):
+        case [*items] if any(map(_is_message_or_call, items)):
             return [block for item in items for block in blocks(item)]
         case str() if value:
             return [Text(value)]
     return [Text(pformat(value, width=90, compact=True, sort_dicts=False), code=True)]
 
 
-def _has_own_form(value: Any) -> bool:
+def _is_message_or_call(value: Any) -> bool:
     is_call = isinstance(value, Mapping) and value.get("type") == "tool_call"
     return is_call or isinstance(value, BaseMessage)
 
@@ -44,7 +44,8 @@ def _message(message: BaseMessage) -> Row:
         body = [Text(f"id {message.id}", code=True)]
     elif isinstance(message, ToolMessage):
         failed = message.status == "error"
-        note = " ".join(filter(None, [message.name, message.tool_call_id, "failed" * failed]))
+        note = " ".join(filter(None, [message.name, message.tool_call_id]))
+        note += " failed" if failed else ""
         text = "\n".join(part.text for part in body)
         return Row(role, [Text(text, code=True, note=note)], "red" if failed else "amber")
     elif isinstance(message, AIMessage):
