@@ -21,7 +21,7 @@ MIDDLING_SCORE = 5  # The BM25 score that is reported as 0.5, Tavily's scores be
 class Search(BaseModel):
     """The fields that are honoured or checked. Any others are accepted and ignored."""
 
-    query: str = Field(max_length=400, pattern=r"\S")
+    query: str = Field(max_length=1500, pattern=r"\S")
     max_results: int = Field(5, ge=0, le=20)
     topic: Literal["general", "news", "finance"] = "general"
     search_depth: Literal["basic", "advanced", "fast", "ultra-fast"] = "basic"

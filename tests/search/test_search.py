@@ -103,12 +103,16 @@ def test_news_is_dated(client):
 
 @pytest.mark.parametrize(
     "options",
-    [{"query": " "}, {"query": "a" * 401}, {"topic": "films"}, {"max_results": 21},
+    [{"query": " "}, {"query": "a" * 1501}, {"topic": "films"}, {"max_results": 21},
      {"time_range": "decade"}, {"search_depth": "deep"}, {"include_domains": "example.com"}],
 )  # fmt: skip
 def test_a_bad_field_is_named(client, options):
     with pytest.raises(BadRequestError, match=f"Invalid {next(iter(options))}"):
         client.search(**{"query": "tea", **options})
+
+
+def test_a_query_may_have_1500_characters(client):
+    assert client.search("Latvia".rjust(1500, "."))["results"]
 
 
 def test_a_wrong_key(course):
