@@ -7,6 +7,8 @@ from langchain_core.tools import tool
 
 from helpers.exercises import expect
 
+from ..concurrency import finish
+from ..parts import Part, expect_parts
 from ..scripted import ScriptedModel, asks_for, outline
 
 
@@ -77,6 +79,51 @@ def check_intermediate_steps(intermediate_steps: Callable) -> None:
         count=3,
         hint="Include the calls of earlier turns.",
     )
+
+
+def check_build_careful(build_careful: Callable) -> None:
+    """Only the allowed calls run, under `invoke` and `ainvoke`. The model was a scripted one."""
+
+    def run(method: str) -> dict:
+        ran: list[int] = []
+
+        @tool
+        def buy(bottles: int) -> str:
+            """Buy some bottles."""
+            ran.append(bottles)
+            return "Bought."
+
+        def allow(name: str, args: dict) -> bool:
+            return name == "buy" and args["bottles"] < 10
+
+        both = asks_for(("a", "buy", {"bottles": 50}), ("b", "buy", {"bottles": 2}))
+        model = ScriptedModel(replies=[both, asks_for(("c", "double", {"n": 1})), "Done."])
+        agent, question = build_careful(model, [buy, double], allow), {"messages": ["Shop."]}
+        state = agent.invoke(question) if method == "invoke" else finish(agent.ainvoke(question))
+        answers = [message for message in state["messages"] if message.type == "tool"]
+        return {
+            "the bottles bought": ran,
+            "each call's status": {answer.tool_call_id: answer.status for answer in answers},
+            "does every answer have text?": all(answer.text for answer in answers),
+        }
+
+    scene = "calls to buy 50 (a), to buy 2 (b) and to double (c), of which `allow` accepts only b"
+    parts = [
+        Part(
+            name="the bottles bought",
+            expected=[2],
+            hint="Call `allow` first, and call the handler only if it agrees.",
+        ),
+        Part(
+            name="each call's status",
+            expected={"a": "error", "b": "success", "c": "error"},
+            hint='Answer a refused call with its own id, and status="error".',
+        ),
+        Part(name="does every answer have text?", expected=True, hint="Say why, in words."),
+    ]
+    hint = "Subclass AgentMiddleware with wrap_tool_call, and awrap_tool_call, which awaits."
+    for method in ("invoke", "ainvoke"):
+        expect_parts(f"`{method}`, with {scene}", partial(run, method), hint, parts)
 
 
 def check_migrate(migrate: Callable) -> None:

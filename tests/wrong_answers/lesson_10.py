@@ -19,6 +19,13 @@ WRONG_ANSWERS = {
             hint="earlier turns",
         ),
     ],
+    "10.build_careful": [
+        Mistake(right="def awrap_tool_call", wrong="def unused", hint="awrap_tool_call"),
+        Mistake(
+            right="refusal(request.tool_call) or await", wrong="await", hint="only if it agrees"
+        ),
+        Mistake(right=', status="error"', wrong="", hint='status="error"'),
+    ],
     "10.migrate": [
         Mistake(right="run_limit", wrong="thread_limit", hint="each run"),
         Mistake(right="checkpointer=InMemorySaver(),", wrong="", hint="checkpointer"),
