@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Annotated, Any
 from uuid import UUID
 
-import limits
 from fastapi import APIRouter, Body, Depends, FastAPI, HTTPException, Query, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from fastapi.staticfiles import StaticFiles
@@ -17,8 +16,10 @@ from langchain.chat_models import BaseChatModel
 from markdown_it import MarkdownIt
 from pydantic import Field
 
-from service import accounts, graph, memory, runs, storage, turns
-from service.runs import Run
+from service import accounts, graph, memory, redaction, storage, tracing, turns
+from service.events import approval, line
+from service.rates import Rates
+from service.runs import Run, Worker
 from service.seam import Agent, folder, load_agent
 from service.settings import Settings
 from service.threads import Threads
@@ -33,12 +34,8 @@ async def sign_in(request: Request, bearer: Bearer) -> Threads:
     app = request.app.state
     if not (user := await accounts.owner_of(app.storage, bearer.credentials)):
         raise HTTPException(401, "That token is wrong.", {"WWW-Authenticate": "Bearer"})
-    # What may call the model has the stated rate, and everything else ten times that.
-    rate = limits.parse(app.settings.rate)
     runs_agent = request.url.path.endswith(("/messages", "/approval", "/resume"))
-    rate.amount *= 1 if runs_agent else 10
-    if not app.limiter.hit(rate, user):
-        raise HTTPException(429, "Too many requests.", {"Retry-After": str(rate.get_expiry())})
+    app.rates.count(user, "run" if runs_agent else "other")
     return Threads(app.storage, user, app.settings.lease_seconds)
 
 
@@ -46,7 +43,7 @@ Mine = Annotated[Threads, Depends(sign_in)]
 
 
 async def new_run(thread: UUID, mine: Mine, request: Request) -> Run:
-    return Run(request.app.state.graph, request.app.state.settings, mine, thread)
+    return Run(request.app.state.worker, mine, thread)
 
 
 NewRun = Annotated[Run, Depends(new_run)]
@@ -57,8 +54,8 @@ async def on_message(run: NewRun, message: turns.Message) -> Run:
     return await run.start(message.input_for)
 
 
-async def on_approval(run: NewRun, approval: turns.Approval, request: Request) -> Run:
-    return await run.start(lambda state: approval.input_for(state, request.app.state.parts.acting))
+async def on_approval(run: NewRun, answer: turns.Approval) -> Run:
+    return await run.start(answer.input_for)
 
 
 async def on_resume(run: NewRun) -> Run:
@@ -94,12 +91,17 @@ async def list_threads(mine: Mine, offset: Annotated[int, Query(ge=0, le=10**9)]
 
 @router.get("/threads/{thread}")
 async def read_thread(run: NewRun) -> dict[str, Any]:
-    busy = await run.threads.is_busy(run.thread)
-    state = await run.agent.aget_state(run.config)
+    # Before and after, since a run that begins or ends meanwhile would look unfinished.
+    before = await run.threads.status(run.thread)
+    state = await run.worker.graph.aget_state(run.config)
+    after = await run.threads.status(run.thread)
+    busy = before.busy or after.busy
+    unfinished = turns.is_unfinished(state) and not busy
     return {
-        "lines": [runs.line(message) for message in state.values.get("messages", [])],
-        "approval": runs.approval(state.interrupts[0]) if state.interrupts else None,
-        "unfinished": bool(state.next and not state.interrupts and not busy),
+        "lines": [line(message) for message in state.values.get("messages", [])],
+        "approval": approval(state.interrupts[0]) if state.interrupts else None,
+        "unfinished": unfinished,
+        "problem": after.problem if unfinished else None,
         "busy": busy,
     }
 
@@ -119,11 +121,17 @@ async def delete_memory(key: str, mine: Mine) -> None:
     if key not in await memory.facts(mine.storage.store, mine.user):
         raise HTTPException(404, "There is no such memory.")
     await mine.storage.store.adelete(folder("facts", mine.user), key)
+    await mine.storage.erase_deleted()
 
 
 @router.post("/markdown", dependencies=[Depends(sign_in)])
 def render(texts: list[Annotated[str, Field(max_length=200_000)]]) -> list[str]:
     return [markdown.render(text) for text in texts]
+
+
+@router.get("/me")
+async def me(mine: Mine) -> dict[str, str]:
+    return {"user": mine.user}
 
 
 @router.get("/about")
@@ -144,6 +152,14 @@ async def refuse(request: Request, error: Any) -> JSONResponse:
     return JSONResponse({"detail": f"{problem['loc'][-1]!r}: {problem['msg']}."}, 422)
 
 
+class Page(StaticFiles):
+    def file_response(self, *arguments: Any, **options: Any) -> Response:
+        """The browser asks each time whether a file has changed, and so never mixes versions."""
+        response = super().file_response(*arguments, **options)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
 def create_app(
     settings: Settings | None = None, model: BaseChatModel | None = None, agent: Agent | None = None
 ) -> FastAPI:
@@ -152,21 +168,23 @@ def create_app(
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
+            redaction.learn_secrets(chosen.options)
+            stack.enter_context(tracing.as_configured())
             chat = model or stack.enter_context(served.open_model(chosen.model, **chosen.options))
             kept = await stack.enter_async_context(storage.connect(chosen.database_url))
             parts = await stack.enter_async_context(served.start(chat))
-            app.state.graph = graph.build(
-                chat, parts, chosen, checkpointer=kept.saver, store=kept.store
-            )
-            app.state.agent, app.state.parts = served, parts
+            built = graph.build(chat, parts, chosen, checkpointer=kept.saver, store=kept.store)
+            worker = Worker(built, graph.acting_tools(parts), chosen)
+            stack.push_async_callback(worker.finish)
+            app.state.agent, app.state.worker = served, worker
             app.state.storage, app.state.settings = kept, chosen
             yield
 
     app = FastAPI(title="Agent", lifespan=lifespan, max_body_size=256 * 1024)
-    app.state.limiter = limits.strategies.FixedWindowRateLimiter(limits.storage.MemoryStorage())
+    app.state.rates = Rates(chosen.rate)
     app.add_exception_handler(RequestValidationError, refuse)
     app.include_router(router)
     if served.routes:
         app.include_router(served.routes, dependencies=[Depends(sign_in)])
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    app.mount("/", Page(directory=Path(__file__).with_name("static"), html=True))
     return app

@@ -1,46 +1,84 @@
-"""One run of the agent on a thread, as events for the client."""
+"""One run of the agent on a thread, from taking the thread to letting it go."""
 
 import asyncio
-import logging
-from collections.abc import AsyncIterator, Callable, Iterator
+import time
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
 from fastapi import HTTPException
 from fastapi.sse import ServerSentEvent as Event
-from langchain.messages import AIMessageChunk
-from langgraph.types import Interrupt, StateSnapshot
+from langgraph.channels.delta import DeltaChannel
+from langgraph.channels.transcript import TranscriptChannel
+from langgraph.graph import START
+from langgraph.types import StateSnapshot
 
-from service.graph import ModelFailed
+from service.events import Narrator
+from service.middleware.replies import ModelFailed
+from service.middleware.stopping import Brakes, Stopped, brakes
+from service.redaction import log
 from service.seam import Context
 from service.settings import Settings
 from service.threads import Threads
+from service.turns import Acting
 
-log = logging.getLogger("uvicorn.error")
-running: set[asyncio.Task] = set()  # The event loop keeps only weak references.
+STOPPED, TOO_SLOW = "The run was stopped.", "The run took too long."
+
+
+@dataclass
+class Worker:
+    """What all the runs in one process share."""
+
+    graph: Any
+    acting: Acting
+    settings: Settings
+    running: set[asyncio.Task] = field(default_factory=set)  # The loop keeps only weak references.
+
+    async def finish(self) -> None:
+        """Wait for the runs whose clients have gone, so that their work is saved."""
+        await asyncio.gather(*self.running, return_exceptions=True)
+
+    async def prune(self, thread: UUID) -> None:
+        """Keep only the last checkpoint. Each holds the whole conversation up to its time."""
+        channels = self.graph.channels.values()
+        if any(isinstance(each, DeltaChannel | TranscriptChannel) for each in channels):
+            return  # These rebuild their values from the earlier checkpoints.
+        try:
+            await self.graph.checkpointer.aprune([str(thread)])
+        except Exception as error:  # Nothing is lost, and the next run tries again.
+            log.warning("Old checkpoints were not deleted: %r", error)
 
 
 class Run:
-    def __init__(self, agent: Any, settings: Settings, threads: Threads, thread: UUID) -> None:
-        self.agent, self.settings, self.threads, self.thread = agent, settings, threads, thread
+    def __init__(self, worker: Worker, threads: Threads, thread: UUID) -> None:
+        self.worker, self.threads, self.thread = worker, threads, thread
         self.config = {"configurable": {"thread_id": str(thread)}}
         self.queue: asyncio.Queue[Event] = asyncio.Queue()
+        self.brakes = Brakes()
 
-    async def start(self, input_for: Callable[[StateSnapshot], Any]) -> "Run":
+    async def start(self, input_for: Callable[[StateSnapshot, Acting], Any]) -> "Run":
         """Take the thread and begin, or raise the HTTP error that says why not."""
+        graph = self.worker.graph
         self.lease = await self.threads.claim(self.thread)
         try:
-            state = await self.agent.aget_state(self.config)
-            given, length = input_for(state), len(state.values.get("messages", []))
-            if isinstance(given, dict) and length >= self.settings.max_messages:
-                raise HTTPException(413, "This conversation is full. Start a new one.")
+            state = await graph.aget_state(self.config)
+            given, earlier = input_for(state, self.worker.acting), state.values.get("messages", [])
+            # A decision is saved before its action runs. A message is saved now, and the steps
+            # that follow it only at their end, since none of them acts.
+            durability = "sync"
+            if isinstance(given, dict):
+                if len(earlier) >= self.worker.settings.max_messages:
+                    raise HTTPException(413, "This conversation is full. Start a new one.")
+                await graph.aupdate_state(self.config, given, as_node=START)
+                given, durability = None, "exit"
         except Exception:
             await self.threads.release(self.thread, self.lease)
             raise
-        self.work = asyncio.create_task(self._work(given))
+        self.work = asyncio.create_task(self._work(given, durability, Narrator(earlier)))
         # Apart from the request, so that it can tidy up after a client has gone.
-        running.add(watcher := asyncio.create_task(self._watch()))
-        watcher.add_done_callback(running.discard)
+        self.worker.running.add(watcher := asyncio.create_task(self._watch()))
+        watcher.add_done_callback(self.worker.running.discard)
         return self
 
     async def events(self) -> AsyncIterator[Event]:
@@ -50,68 +88,65 @@ class Run:
         yield event
 
     def stop(self) -> None:
-        if not self.work.cancelling():  # A second cancel would interrupt the saving of its state.
-            self.work.cancel()
+        self.brakes.thinking.pull()
 
-    async def _work(self, given: Any) -> None:
-        # A decision is saved before its action runs. A message needs only one write, at the end.
-        durability = "exit" if isinstance(given, dict) else "sync"
-        options = {"stream_mode": ["messages", "updates"], "durability": durability}
-        context = Context(self.threads.user)
-        async with asyncio.timeout(self.settings.timeout_seconds):
-            parts = self.agent.astream(given, self.config, context=context, version="v2", **options)
-            async for part in parts:
-                for name, data in _events(part):
-                    self.queue.put_nowait(Event(event=name, data=data))
+    async def _work(self, given: Any, durability: str, narrator: Narrator) -> None:
+        brakes.set(self.brakes)
+        parts = self.worker.graph.astream(
+            given,
+            self.config,
+            context=Context(self.threads.user),
+            stream_mode=["messages", "updates"],
+            durability=durability,
+            version="v2",
+        )
+        async for part in parts:
+            for name, data in narrator.events(part):
+                self.queue.put_nowait(Event(event=name, data=data))
 
     async def _watch(self) -> None:
-        problem = None
+        await self._hold_the_lease()
+        problem = self._problem()
         try:
-            await self._hold_the_lease()
-            self.work.result()
-        except ModelFailed as error:
-            log.warning("%s", problem := str(error))
-        except (TimeoutError, asyncio.CancelledError):
-            problem = "The run took too long, or was stopped."
+            await self.threads.release(self.thread, self.lease, problem=problem)
         except Exception:
-            log.exception("A run failed")
-            problem = "The service failed. Its log says why."
+            log.exception("A conversation stays busy until its lease runs out")
         ending = Event(event="error", data={"detail": problem})
         self.queue.put_nowait(ending if problem else Event(event="done", data={}))
+        await self.worker.prune(self.thread)
 
     async def _hold_the_lease(self) -> None:
+        """Renew it until the work ends, and end the work if it is late or the lease is lost."""
+        deadline = time.monotonic() + self.worker.settings.timeout_seconds
+        lease_seconds = self.threads.lease_seconds
+        while not self.work.done():
+            left = deadline - time.monotonic()
+            if left <= 0:
+                self.brakes.thinking.pull()
+                self.brakes.acting.pull()
+            if left <= -lease_seconds and not self.work.cancelling():
+                self.work.cancel()  # A middleware hangs, where no brake can reach it.
+            pause = lease_seconds / 3
+            await asyncio.wait([self.work], timeout=min(pause, left) if left > 0 else pause)
+            if not self.work.done() and not await self._renew():
+                self.stop()  # Another worker may have the thread by now.
+
+    async def _renew(self) -> bool:
         try:
-            while True:
-                done, _ = await asyncio.wait([self.work], timeout=self.threads.lease_seconds / 3)
-                if done or not await self.threads.renew(self.thread, self.lease):
-                    return  # If it was lost, another worker may have the thread by now.
-        finally:
-            self.stop()
-            await asyncio.wait([self.work])
-            await self.threads.release(self.thread, self.lease)
+            return await self.threads.renew(self.thread, self.lease)
+        except Exception:
+            log.exception("A lease could not be renewed")
+            return False
 
-
-def line(message: Any) -> dict[str, Any]:
-    calls = [{"name": c["name"], "args": c["args"]} for c in getattr(message, "tool_calls", [])]
-    return {"role": message.type, "text": str(message.text), "calls": calls}
-
-
-def approval(waiting: Interrupt) -> dict[str, Any]:
-    actions = [{"name": a["name"], "args": a["args"]} for a in waiting.value["action_requests"]]
-    return {"id": waiting.id, "actions": actions}
-
-
-def _events(part: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-    if part["type"] == "messages":
-        chunk, where = part["data"]
-        if isinstance(chunk, AIMessageChunk) and chunk.text and where["langgraph_node"] == "model":
-            yield "token", {"text": str(chunk.text)}
-        return
-    for node, update in part["data"].items():
-        if node == "__interrupt__":
-            yield "approval", approval(update[0])
-        elif isinstance(update, dict):
-            # The approval step repeats the model's message, which the client has already.
-            is_new = not node.endswith(".after_model")
-            messages = [m for m in update.get("messages", []) if is_new or m.type == "tool"]
-            yield from (("line", line(message)) for message in messages)
+    def _problem(self) -> str | None:
+        try:
+            self.work.result()
+        except ModelFailed as error:
+            log.warning("%s", error, exc_info=error.__cause__)
+            return str(error)
+        except (Stopped, asyncio.CancelledError):
+            return TOO_SLOW if self.brakes.acting.pulled else STOPPED
+        except Exception:
+            log.exception("A run failed")
+            return "The service failed. Its log says why."
+        return None

@@ -21,11 +21,12 @@ class Settings(BaseSettings):
     rate: str = "60/minute"
     max_steps: PositiveInt = 8
     max_messages: PositiveInt = 500
+    context_tokens: PositiveInt | None = None
     timeout_seconds: PositiveFloat = 300
     lease_seconds: PositiveFloat = 10
 
     @field_validator("rate")
     @classmethod
     def is_a_rate(cls, rate: str) -> str:
-        limits.parse(rate)
+        limits.parse_many(rate)
         return rate

@@ -1,25 +1,38 @@
 """One database, SQLite or PostgreSQL, for the checkpointer, the store and our own two tables."""
 
 import asyncio
-import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import aiosqlite
 from filelock import AsyncFileLock
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
-from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.store.base import BaseStore
 from langgraph.store.postgres.aio import AsyncPostgresStore
-from langgraph.store.sqlite.aio import AsyncSqliteStore
-from psycopg import AsyncConnection
+from psycopg import AsyncConnection, IsolationLevel
 from psycopg_pool import AsyncConnectionPool
-from sqlalchemy import Column, CursorResult, Double, Executable, MetaData, Table, Text, make_url
+from sqlalchemy import (
+    Column,
+    CursorResult,
+    Double,
+    Executable,
+    MetaData,
+    Table,
+    Text,
+    inspect,
+    make_url,
+    text,
+)
 from sqlalchemy.ext.asyncio import create_async_engine
 
+from service import sqlite
+from service.redaction import log
+
+WAIT_TO_WRITE = 30  # Seconds. SQLite has one writer at a time.
 schema = MetaData()
 tokens = Table("tokens", schema, Column("digest", Text, primary_key=True), Column("owner", Text))
 threads = Table(
@@ -31,17 +44,33 @@ threads = Table(
     Column("created", Double),
     Column("lease", Text),
     Column("leased_until", Double, default=0),
+    Column("problem", Text),  # Why the last run did not finish.
 )
 
 
-class Storage(NamedTuple):
+@dataclass
+class Storage:
     saver: BaseCheckpointSaver
     store: BaseStore
     engine: Any
+    erasing: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def execute(self, statement: Executable) -> CursorResult:
         async with self.engine.connect() as connection:
             return await connection.execute(statement)
+
+    async def erase_deleted(self) -> None:
+        """Rewrite SQLite's files, whose log and half-empty pages still hold the deleted text."""
+        if self.engine.name != "sqlite":
+            return
+        async with self.erasing:
+            await self.execute(text("VACUUM"))
+            for _ in range(5):
+                is_busy = (await self.execute(text("PRAGMA wal_checkpoint(TRUNCATE)"))).scalar()
+                if not is_busy:
+                    return
+                await asyncio.sleep(0.2)
+        log.warning("Deleted text stays in SQLite's log for now, as the database is being read.")
 
 
 def connect(url: str) -> AbstractAsyncContextManager[Storage]:
@@ -51,49 +80,68 @@ def connect(url: str) -> AbstractAsyncContextManager[Storage]:
 @asynccontextmanager
 async def _sqlite(url: str) -> AsyncIterator[Storage]:
     path = Path(url.removeprefix("sqlite:///"))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    sqlite3.connect(path).close()  # Fail here, and not in one of aiosqlite's threads.
-    # Without autocommit, a write that times out leaves a transaction open for ever.
-    first, second = (aiosqlite.connect(path, isolation_level=None) for _ in range(2))
+    sqlite.create_private(path)
+    # The checkpointer's writes must each be whole or absent. The store begins its own transactions.
+    first = aiosqlite.connect(path, timeout=WAIT_TO_WRITE, isolation_level="IMMEDIATE")
+    second = aiosqlite.connect(path, timeout=WAIT_TO_WRITE, isolation_level=None)
+    engine = _engine(url, "sqlite+aiosqlite", timeout=WAIT_TO_WRITE)
     async with first, second:
-        parts = AsyncSqliteSaver(first), AsyncSqliteStore(second)
-        async with _storage(
-            url, "sqlite+aiosqlite", AsyncFileLock(f"{path}.lock"), *parts
-        ) as ready:
-            yield ready
+        storage = Storage(sqlite.Saver(first), sqlite.Store(second), engine)
+        async with _ready(storage, AsyncFileLock(f"{path}.lock")):
+            yield storage
 
 
 @asynccontextmanager
 async def _postgres(url: str) -> AsyncIterator[Storage]:
+    # A pooler such as PgBouncer gives each transaction another session. So nothing here may belong
+    # to a session: no prepared statement, and no lock that outlasts its transaction.
+    options: dict[str, Any] = {"prepare_threshold": None}
+
     @asynccontextmanager
     async def turn() -> AsyncIterator[None]:
-        async with await AsyncConnection.connect(url, autocommit=True) as holder:
-            # It polls, because building an index would wait for ever for a waiting query.
-            claim = "SELECT 1 WHERE pg_try_advisory_lock(hashtext('agent setup'))"
+        async with await AsyncConnection.connect(url, **options) as holder:
+            # Building an index waits for every older snapshot. So this polls, and holds none.
+            await holder.set_isolation_level(IsolationLevel.READ_COMMITTED)
+            claim = "SELECT 1 WHERE pg_try_advisory_xact_lock(hashtext('agent tables'))"
             while not await (await holder.execute(claim)).fetchone():
+                await holder.rollback()
                 await asyncio.sleep(0.1)
             yield
 
     check = AsyncConnectionPool.check_connection  # So that a restart of the database is survived.
     pool: Any = AsyncConnectionPool(
-        url, min_size=2, timeout=10, open=False, check=check, kwargs={"autocommit": True}
+        url, min_size=2, timeout=10, open=False, check=check, kwargs={"autocommit": True, **options}
     )
-    parts = AsyncPostgresSaver(pool), AsyncPostgresStore(pool)
-    async with pool, _storage(url, "postgresql+psycopg", turn(), *parts) as ready:
-        yield ready
+    engine = _engine(url, "postgresql+psycopg", **options)
+    storage = Storage(AsyncPostgresSaver(pool), AsyncPostgresStore(pool), engine)
+    async with pool, _ready(storage, turn()):
+        yield storage
+
+
+def _engine(url: str, driver: str, **options: Any) -> Any:
+    return create_async_engine(
+        make_url(url).set(drivername=driver),
+        isolation_level="AUTOCOMMIT",
+        pool_pre_ping=True,
+        max_overflow=0,
+        connect_args=options,
+    )
 
 
 @asynccontextmanager
-async def _storage(url: str, driver: str, turn: Any, *parts: Any) -> AsyncIterator[Storage]:
-    address = make_url(url).set(drivername=driver)
-    engine = create_async_engine(
-        address, isolation_level="AUTOCOMMIT", pool_pre_ping=True, max_overflow=0
-    )
+async def _ready(storage: Any, turn: AbstractAsyncContextManager) -> AsyncIterator[None]:
     try:
-        async with turn, engine.connect() as connection:  # Workers that start together take turns.
-            for part in parts:
-                await part.setup()
-            await connection.run_sync(schema.create_all)
-        yield Storage(parts[0], parts[1], engine)
+        async with turn:  # Workers that start together take turns.
+            await storage.saver.setup()
+            await storage.store.setup()
+            async with storage.engine.connect() as connection:
+                await connection.run_sync(_migrate)
+        yield
     finally:
-        await engine.dispose()
+        await storage.engine.dispose()
+
+
+def _migrate(connection: Any) -> None:
+    schema.create_all(connection)
+    if "problem" not in [column["name"] for column in inspect(connection).get_columns("threads")]:
+        connection.execute(text("ALTER TABLE threads ADD COLUMN problem TEXT"))

@@ -74,6 +74,9 @@ class User:
     def read(self):
         return self.http.get(self.path).raise_for_status().json()
 
+    def texts(self):
+        return [line["text"] for line in self.read()["lines"]]
+
     def calls(self):
         return [(c["name"], c["args"]) for line in self.read()["lines"] for c in line["calls"]]
 

@@ -6,12 +6,19 @@ the lease runs out, and any other can take the thread.
 
 import time
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
 from fastapi import HTTPException
 
 from service.storage import Storage, threads
+
+KILLED = "The service stopped in the middle of this run."
+
+
+class Status(NamedTuple):
+    busy: bool
+    problem: str | None
 
 
 @dataclass
@@ -27,34 +34,36 @@ class Threads:
 
     async def newest(self, offset: int) -> list[dict[str, str]]:
         query = threads.select().where(threads.c.owner == self.user)
-        query = query.order_by(threads.c.created.desc()).offset(offset).limit(100)
+        query = query.order_by(threads.c.created.desc(), threads.c.id).offset(offset).limit(100)
         return [{"id": row.id, "title": row.title} for row in await self.storage.execute(query)]
 
-    async def is_busy(self, thread: UUID) -> bool:
+    async def status(self, thread: UUID) -> Status:
         row = (await self.storage.execute(threads.select().where(self._mine(thread)))).first()
         if not row:  # Another user's thread looks just like one that does not exist.
             raise HTTPException(404, "There is no such conversation.")
-        return row.leased_until > time.time()
+        was_killed = row.lease is not None  # Unless it is busy: a run that ends gives it back.
+        return Status(row.leased_until > time.time(), KILLED if was_killed else row.problem)
 
     async def claim(self, thread: UUID) -> str:
         lease, now = uuid4().hex, time.time()
         free = threads.update().where(self._mine(thread), threads.c.leased_until <= now)
         taken = free.values(lease=lease, leased_until=now + self.lease_seconds)
         if not (await self.storage.execute(taken)).rowcount:
-            await self.is_busy(thread)
+            await self.status(thread)
             raise HTTPException(409, "The agent is still working on this conversation.")
         return lease
 
     async def renew(self, thread: UUID, lease: str) -> bool:
         return await self._hold(thread, lease, leased_until=time.time() + self.lease_seconds)
 
-    async def release(self, thread: UUID, lease: str) -> None:
-        await self._hold(thread, lease, leased_until=0, lease=None)
+    async def release(self, thread: UUID, lease: str, **outcome: str | None) -> None:
+        await self._hold(thread, lease, leased_until=0, lease=None, **outcome)
 
     async def delete(self, thread: UUID) -> None:
         await self.claim(thread)
         await self.storage.saver.adelete_thread(str(thread))
         await self.storage.execute(threads.delete().where(self._mine(thread)))
+        await self.storage.erase_deleted()
 
     async def _hold(self, thread: UUID, lease: str, /, **values: Any) -> bool:
         held = threads.update().where(self._mine(thread), threads.c.lease == lease)

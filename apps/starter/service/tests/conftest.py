@@ -1,10 +1,12 @@
 import os
 
 import pytest
+from langchain_openai import ChatOpenAI
 
 from service.settings import Settings
 from service.testing import Service, User
 from service.tests import scripted
+from service.tests.provider import Provider
 from service.tests.small_agent import small_agent
 
 
@@ -27,7 +29,7 @@ def start(database_url):
     services = []
 
     def worker(chat=None, agent=None, **settings):
-        chosen = Settings(**{"database_url": database_url} | settings)
+        chosen = Settings(**{"database_url": database_url, "rate": "1000/minute"} | settings)
         services.append(Service(chosen, chat, agent or small_agent()))
         return services[-1]
 
@@ -41,3 +43,29 @@ def start(database_url):
 @pytest.fixture
 def user(start):
     return User(start())
+
+
+@pytest.fixture
+def provider():
+    """Starts a stand-in for a provider, which replies with the function that it is given."""
+    servers = []
+
+    def serve(answer):
+        servers.append(Provider(answer))
+        return servers[-1]
+
+    yield serve
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture
+def user_of(start):
+    """A user whose model is OpenAI's real client, talking to that stand-in."""
+
+    def user(server, **settings):
+        chat = ChatOpenAI(model="stand-in", base_url=server.url, api_key="unused", max_retries=0)
+        return User(start(chat, **settings))
+
+    return user

@@ -1,22 +1,31 @@
-"""A worker that is killed just after it has made a booking, before it can save that it has."""
+"""A worker that is killed as it asks the model, or just after it has made a booking."""
 
 import os
 import sys
 
 import uvicorn
-from langgraph.store.base.batch import AsyncBatchedBaseStore as Store
 
 from service.api import create_app
+from service.sqlite import Store
+from service.storage import AsyncPostgresStore
+from service.tests.scripted import Scripted
 from service.tests.small_agent import small_agent
 
-put = Store.aput
 
-
-async def put_and_die(*arguments):
-    await put(*arguments)
+def die(*arguments, **options):
     os.kill(os.getpid(), 9)
 
 
-Store.aput = put_and_die
+def put_and_die(put):
+    async def both(*arguments):
+        await put(*arguments)
+        die()
+
+    return both
+
+
+Scripted.bind_tools = die
+for store in (Store, AsyncPostgresStore):
+    store.aput = put_and_die(store.aput)
 app = create_app(agent=small_agent())
 uvicorn.run(app, port=int(sys.argv[1]), loop="asyncio:SelectorEventLoop")

@@ -1,24 +1,20 @@
 """What the service promises, on a scripted model. Set TEST_DATABASE_URL to test PostgreSQL."""
 
-import os
-import socket
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 
 from service import accounts, memory
-from service.testing import User, events, until
+from service.testing import User, until
 from service.tests import scripted
-from service.tests.small_agent import book, bookings
+from service.tests.small_agent import bookings
 
 APPROVE = {"type": "approve"}
 
 
-def texts(user):
-    return [line["text"] for line in user.read()["lines"]]
+def edit(**args):
+    return [{"type": "edit", "args": args}]
 
 
 def test_tokens_calls_and_results_are_streamed_and_kept(user):
@@ -31,8 +27,7 @@ def test_tokens_calls_and_results_are_streamed_and_kept(user):
 def test_each_action_is_approved_edited_or_rejected(user):
     assert [name for name, _ in user.say("book 1 2 3")] == ["line", "approval", "done"]
     assert bookings(user) == []
-    edit = {"type": "edit", "args": {"room": "attic", "seats": 20}}
-    user.decide(APPROVE, edit, {"type": "reject"})
+    user.decide(APPROVE, *edit(room="attic", seats=20), {"type": "reject"})
     user.say("book 1")
     user.decide(APPROVE)
     assert bookings(user) == [1, 1, 20]
@@ -40,7 +35,15 @@ def test_each_action_is_approved_edited_or_rejected(user):
 
 @pytest.mark.parametrize(
     "decisions",
-    [[], [APPROVE, APPROVE], [{"type": "edit", "args": {"room": "hall", "seats": -1}}]],
+    [
+        [],
+        [APPROVE, APPROVE],
+        edit(room="hall", seats=-1),
+        edit(room="hall", seats=1.5),
+        edit(room="hall", seats=10**30),
+        edit(room="hall", seats=1, colour="red"),
+        edit(room="a\0", seats=1),
+    ],
 )
 def test_a_bad_decision_leaves_the_action_waiting(user, decisions):
     user.say("book 2")
@@ -62,35 +65,12 @@ def test_a_double_click_acts_once_and_never_approves_the_next_request(start):
     assert user.post("approval", **body).status_code == 409 and bookings(user) == [2]
 
 
-def test_an_action_happens_once_across_kill_9(user, database_url):
-    user.say("book 2")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    settings = {"AGENT_DATABASE_URL": database_url, "AGENT_LEASE_SECONDS": "1", "PYTHONPATH": "."}
-    worker = subprocess.Popen(
-        [sys.executable, "service/tests/doomed.py", str(port)], env=os.environ | settings
-    )
-    body = {"id": user.read()["approval"]["id"], "decisions": [APPROVE]}
-    patient = httpx.Client(transport=httpx.HTTPTransport(retries=8), headers=user.http.headers)
-    try:
-        with pytest.raises(httpx.TransportError):
-            patient.post(f"http://127.0.0.1:{port}{user.path}/approval", json=body, timeout=60)
-    finally:
-        worker.kill()
-    until(lambda: user.read()["unfinished"])
-    assert bookings(user) == [2]
-    assert user.post("approval", **body).status_code == 409
-    assert user.post("messages", text="Hello").status_code == 409
-    assert events(user.post("resume"))[-1][0] == "done"
-    assert bookings(user) == [2] and "Booked 2" in user.answer()
-
-
 def test_a_message_while_an_approval_waits_is_refused_and_harms_nothing(user):
     user.say("book 2")
     assert user.post("messages", text="Hello").status_code == 409
     assert user.post("resume").status_code == 409
     user.decide(APPROVE)
-    assert bookings(user) == [2] and "Hello" not in texts(user)
+    assert bookings(user) == [2] and "Hello" not in user.texts()
 
 
 def test_of_two_messages_at_once_the_second_is_refused_even_after_a_leases_length(start):
@@ -104,16 +84,7 @@ def test_of_two_messages_at_once_the_second_is_refused_even_after_a_leases_lengt
         deletion = user.http.delete(user.path)
         scripted.may_finish.set()
     assert second.status_code == deletion.status_code == 409
-    assert texts(user) == ["wait", "I heard: wait"]
-
-
-def test_hanging_up_stops_the_run_and_keeps_the_question(user):
-    with user.http.stream("POST", f"{user.path}/messages", json={"text": "wait"}) as response:
-        assert next(response.iter_lines()) == "event: token"
-    until(lambda: user.read()["unfinished"])
-    scripted.may_finish.set()
-    user.post("resume")
-    assert texts(user) == ["wait", "I heard: wait"]
+    assert user.texts() == ["wait", "I heard: wait"]
 
 
 @pytest.mark.parametrize("text", ["fail", "ramble", "wait"])
@@ -121,15 +92,7 @@ def test_a_reply_that_fails_is_cut_off_or_is_late_is_an_error_and_is_not_kept(st
     user = User(start(timeout_seconds=2))
     name, data = user.say(text)[-1]
     assert name == "error" and "sk-secret" not in data["detail"] + caplog.text
-    assert user.say("Hello")[-1][0] == "done" and texts(user) == [text, "Hello", "I heard: Hello"]
-
-
-def test_a_tool_that_raises_is_logged_and_blocks_nothing(user, monkeypatch, caplog):
-    monkeypatch.setattr(book, "coroutine", lambda **arguments: {}["missing"])
-    user.say("book 2")
-    user.decide(APPROVE)
-    assert "The tool failed" in user.answer() and "KeyError" in caplog.text
-    assert user.say("Hello")[-1][0] == "done"
+    assert user.say("Hello")[-1][0] == "done" and user.texts() == [text, "Hello", "I heard: Hello"]
 
 
 def test_a_bug_of_our_own_is_logged_and_not_blamed_on_the_model(user, monkeypatch, caplog):
@@ -186,3 +149,24 @@ def test_the_limits_on_steps_size_and_rate(start):
     assert user.post("messages", text="a" * 300_000).status_code == 413
     statuses = [user.post("messages", text="Hello").status_code for _ in range(2)]
     assert statuses == [200, 429] and User(user.service).say("Hello")[-1][0] == "done"
+
+
+def test_every_limit_of_a_rate_counts(start):
+    user = User(start(rate="100/hour;2/day"))
+    replies = [user.post("messages", text="Hello") for _ in range(3)]
+    assert [reply.status_code for reply in replies] == [200, 200, 429]
+    assert int(replies[-1].headers["Retry-After"]) > 3600 and len(user.texts()) == 4
+
+
+def test_the_list_of_conversations_comes_in_pages(user):
+    for number in range(104):
+        user.http.post("/threads", json={"title": str(number)})
+    first, second = (user.http.get("/threads", params={"offset": n}).json() for n in (0, 100))
+    assert len(first) == 100
+    assert [each["title"] for each in first + second] == [*map(str, range(103, -1, -1)), ""]
+
+
+def test_the_page_is_told_about_the_agent_and_the_user(user):
+    assert user.http.get("/me").json() == {"user": user.name}
+    about = user.http.get("/about").json()
+    assert about["title"] == "Rooms" and about["suggestions"] == ["book 2"]

@@ -1,0 +1,1 @@
+"""The rules that `service/graph.py` puts around every agent."""
