@@ -54,8 +54,8 @@ class NoUnusedRecordings(pytest.Item):
     def runtest(self):
         lesson = self.path.stem
         calls = usage.calls(os.environ["COURSE_USAGE_FOLDER"], lesson, "replayed")
-        recorded = open_recording(files.recording_path(lesson)).entries
-        unused = recorded.keys() - {call.key for call in calls}
+        recorded = open_recording(files.recording_path(lesson)).keys()
+        unused = set(recorded) - {call.key for call in calls}
         assert not unused, f"{len(unused)} unused replies: run `course record {lesson}`"
 
 

@@ -41,14 +41,15 @@ def start_up() -> None:
 
 
 def gateway() -> None:
-    real = [*Recording.open(recording_path(LESSON)).entries.values()]
+    real = Recording.open(recording_path(LESSON)).entries
     for size in (500, 5000):
         with tempfile.TemporaryDirectory() as folder:
             original, copy = Path(folder, "original.json"), Path(folder, "recordings/copy.json")
             recording, requests = Recording.open(original), []
             for number, entry in zip(range(size), cycle(real)):
                 requests.append({**entry["request"], "seed": number})
-                recording.add({**entry, "request": requests[-1]}, {})
+                recording.entries.append({**entry, "request": requests[-1]})
+            recording.save()
             with serve(original) as live, serve(copy, upstream=live.url, api_key=live.key) as new:
                 seconds = sum(_round_trips(new.url, new.key, [*map(json.dumps, requests)]))
             print(f"recording {size} replies: {seconds:.1f} s, {seconds / size * 1e3:.2f} ms each")
@@ -57,20 +58,23 @@ def gateway() -> None:
             for stream in (False, True):
                 bodies = [json.dumps({**each, "stream": stream}) for each in requests[-500:]]
                 url, key = os.environ["OPENAI_BASE_URL"], os.environ["OPENAI_API_KEY"]
-                times = _round_trips(url, key, bodies)
-                print(
-                    f"{size} recordings, {stream=}: median {median(times) * 1e3:.2f} ms, "
-                    f"p99 {sorted(times)[len(times) * 99 // 100] * 1e3:.2f} ms"
-                )
+                _report(f"{size} recordings, {stream=}, gateway", _round_trips(url, key, bodies))
+                with serve(copy) as server:
+                    times = _round_trips(server.url, server.key, bodies)
+                _report(f"{size} recordings, {stream=}, serve", times)
+
+
+def _report(what: str, times: list[float]) -> None:
+    p99 = sorted(times)[len(times) * 99 // 100]
+    print(f"{what}: median {median(times) * 1e3:.2f} ms, p99 {p99 * 1e3:.2f} ms")
 
 
 def _round_trips(url: str, token: str, bodies: list[str]) -> list[float]:
     connection, times = HTTPConnection(urlsplit(url).netloc), []
+    path = f"{urlsplit(url).path}/chat/completions"
     for body in bodies:
         start = time.perf_counter()
-        connection.request(
-            "POST", "/v1/chat/completions", body, {"Authorization": f"Bearer {token}"}
-        )
+        connection.request("POST", path, body, {"Authorization": f"Bearer {token}"})
         response = connection.getresponse()
         response.read()
         times.append(time.perf_counter() - start)
@@ -84,7 +88,7 @@ def against_the_local_model() -> None:
         print("Skipped: the local model is not running. Start it with `make model`.")
         return
     helpers.setup(LESSON)
-    requests = [e["request"] for e in Recording.open(recording_path(LESSON)).entries.values()]
+    requests = [e["request"] for e in Recording.open(recording_path(LESSON)).entries]
     medians = []
     for url in (os.environ["OPENAI_BASE_URL"], providers.local_endpoint(chosen).url):
         client, times = openai.OpenAI(base_url=url), []

@@ -10,6 +10,7 @@ from helpers.config.errors import CourseError
 
 # .gitignore keeps .env, and so the keys, out of git.
 OTHER_FILES = ["README.md", "CHANGELOG.md", "LICENSE", ".env.example", ".gitignore"]
+OTHER_FILES += ["replay/README.md"]  # The docs and lesson 21 link to it.
 APPS_OF_LESSON = {
     "09": ["alfred"],
     "12": ["studio"],

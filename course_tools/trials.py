@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
-from agent_replay.recording import Json
+from agent_replay.server import Json
 from helpers.config import files
 from helpers.config.errors import CourseError
 from helpers.display import tracebacks
@@ -110,8 +110,8 @@ def _converse(model: Any, request: Json, run: dict[str, Callable[..., int]]) -> 
 def _trial(lesson: str, wanted: Callable[[Json], bool]) -> Iterator[tuple[Any, Json]]:
     """The chosen model, and the shortest of a lesson's requests that is of the wanted kind."""
     course = _quiet_setup(lesson)
-    requests = open_recording(files.recording_path(files.find_lesson(lesson).stem)).requests()
-    fitting = [request for request in requests if wanted(request)]
+    entries = open_recording(files.recording_path(files.find_lesson(lesson).stem)).entries
+    fitting = [entry["request"] for entry in entries if wanted(entry["request"])]
     if not fitting:
         raise CourseError(f"Lesson {lesson} is not today's. Run `course restore {lesson}`.")
     with _explained(course):

@@ -9,7 +9,7 @@ from helpers.clients import routing
 from helpers.config import environment, files, models, providers
 from helpers.config.errors import CourseError
 from helpers.config.providers import Endpoint
-from helpers.config.settings import Settings, load
+from helpers.config.settings import KEY_NAMES, Settings, load
 from helpers.display import tracebacks
 from helpers.gateway import usage
 from helpers.gateway.answers import STRICT_HEADER, Answers
@@ -132,16 +132,17 @@ def _open_recording(
     address = gateway.serve(answers)
     if live is None:
         again = "Run the cell that calls helpers.setup again, and the cells after it."
-        endpoint = Endpoint("recorded", "the recordings", address.url, answers.model(), again)
-        endpoint = replace(
-            endpoint, key=address.key, embedding_model=answers.model("embedding_model")
-        )
-    elif answers.upstream:
-        endpoint = replace(live, url=address.url, key=address.key)
+        endpoint = Endpoint(answers.provider(), "the recordings", "", answers.model(), again)
+        endpoint = replace(endpoint, embedding_model=answers.model("embedding_model"))
     else:
         endpoint = live
-        if path and (folder := settings.get("COURSE_USAGE_FOLDER")):
-            usage.count_live_calls(folder, path.stem)
+    if live is None or answers.upstream:
+        endpoint = replace(endpoint, url=address.url, key=address.key)
+        if endpoint.provider in providers.OPENAI_LAYERS:
+            endpoint = replace(endpoint, native_url=address.native_url)
+            environment.export({KEY_NAMES[endpoint.provider]: address.key})
+    elif path and (folder := settings.get("COURSE_USAGE_FOLDER")):
+        usage.count_live_calls(folder, path.stem)
     routing.point_clients_at(endpoint)
     return answers, address, endpoint
 
@@ -152,7 +153,7 @@ def _connect_search(settings: Settings, address: gateway.Address) -> str:
     if settings.search == "tavily":
         return routing.tavily_url(settings)
     environment.export({"TAVILY_API_KEY": address.key})
-    return address.url.removesuffix("/v1")
+    return address.root
 
 
 def _describe_source(answers: Answers, live: Endpoint | None) -> str:
@@ -161,11 +162,11 @@ def _describe_source(answers: Answers, live: Endpoint | None) -> str:
         source = f"{live.description}, live: {live.model}"
         if path and answers.upstream:
             return f"{source}. They are kept in {path.name}, and replayed from there"
-        if path and not files.is_lesson(path):
-            return f"{source}. Nothing is recorded, since the replay speaks only OpenAI's API"
         return source
     if path is None:
         return "the local model, once `make model` has started it. Nothing is recorded"
     if files.is_lesson(path):
         return f"recordings of {answers.model()}: no key, no network"
+    if answers.provider() in providers.OPENAI_LAYERS:  # The local model does not speak its API.
+        return f"your recording, {path.name}"
     return f"your recording, {path.name}, or else from the local model, if it is running"

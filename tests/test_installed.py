@@ -1,6 +1,7 @@
 """The course in an empty environment, away from the clone. `make test-install` runs these."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -141,3 +142,16 @@ def test_a_lone_notebook_installs_the_course_once_and_spares_its_kernel(
     (pin,) = (line for line in installed if line.startswith("langgraph=="))
     assert pin in (ROOT / "requirements.txt").read_text().splitlines()
     assert "COURSE_PROVIDER" in (alone / "asked").read_text()
+
+
+@pytest.mark.parametrize("source", ["folder", "git"])
+def test_the_replay_installs_alone_and_works(source, repository, programs, tmp_path):
+    address = f"agent-replay @ git+{repository.as_uri()}#subdirectory=replay"
+    package = address if source == "git" else repository / "replay"
+    run(*UV, "pip", "install", "--python", programs.parent, "pytest", package, cwd=tmp_path)
+    installed = run(*UV, "pip", "freeze", "--python", programs.parent, cwd=tmp_path)
+    assert not re.search("langchain|jupyter|openai", installed)
+    (tmp_path / "helpers.py").write_text("raise ImportError")
+    (tmp_path / "test_it.py").write_text("def test_it(replay): assert replay.calls == []")
+    run(programs / "pytest", "--record", "test_it.py", cwd=tmp_path)
+    assert "1 passed" in run(programs / "pytest", "test_it.py", cwd=tmp_path)

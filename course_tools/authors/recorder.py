@@ -7,6 +7,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from agent_replay.matching import key_of
 from course_tools import runner
 from course_tools.authors import stamper
 from course_tools.local_model import build
@@ -33,10 +34,6 @@ def record_all(lessons: list[Path], settings: Settings, live: bool) -> None:
         if settings.provider == "recorded":
             raise CourseError("--live needs a live provider. Set COURSE_PROVIDER in .env.")
         endpoint = providers.live_endpoint(settings)
-        if endpoint.native_url:
-            raise CourseError(
-                f"The recordings hold only OpenAI's API, and {endpoint.description} needs its own."
-            )
         print(f"Recording from {endpoint.description}. This may cost money.", flush=True)
         recording = {"COURSE_RECORD_LIVE": "1", "COURSE_SEARCH": "local"}
         recording |= {endpoint.key_name: endpoint.key} if endpoint.key_name else {}
@@ -44,11 +41,12 @@ def record_all(lessons: list[Path], settings: Settings, live: bool) -> None:
         print(f"Recording from the local model. To use {settings.provider}, add --live.")
     for lesson in lessons:
         path = recording_path(lesson.stem)
-        before = set(open_recording(path, create=True).entries)
+        before = set(open_recording(path, create=True).keys())
         if recording:
             runner.execute(lesson, recording)
         executed, used = _replay(lesson, replaying, settings)
-        open_recording(path, create=True).keep_only(used)
+        tape = open_recording(path, create=True)
+        tape.replace([entry for entry in tape.entries if key_of(entry) in used])
         _store_outputs(lesson, executed)
         new, dropped = len(used - before), len(before - used)
         print(f"{lesson.stem}: {len(used)} replies, {new} new, {dropped} dropped", flush=True)

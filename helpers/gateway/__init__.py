@@ -1,80 +1,100 @@
 """The lessons' server: the replay, plus search, the local model and the course's advice."""
 
 import json
-from collections.abc import Callable
-from email.message import Message
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
+from agent_replay.entries import Call
 from agent_replay.errors import ERROR_TYPE, ReplayError
-from agent_replay.player import chat_routes
-from agent_replay.recording import Json
-from agent_replay.server import Answer, Route, Server
+from agent_replay.server import Reply, Request, Server, json_reply
 from helpers.config import environment, files
 from helpers.config.errors import CourseError
-from helpers.gateway.answers import Answers
+from helpers.gateway.answers import NATIVE, Answers
 from helpers.search.corpus import Corpus
 
 __all__ = ["ERROR_TYPE", "Address", "serve"]
-Handler = Callable[[Json, Message], Answer]
 PINNED = "/recorded"  # Below this path the recordings answer, whichever provider is chosen.
 
 
 class Address(NamedTuple):
-    url: str
+    root: str
     key: str
+
+    @property
+    def url(self) -> str:
+        """The address for an OpenAI client."""
+        return f"{self.root}/v1"
+
+    @property
+    def native_url(self) -> str:
+        """The address for Anthropic's or Gemini's own client."""
+        return self.root + NATIVE
 
     def pinned(self) -> dict[str, Any]:
         """Return the arguments for a client that stays with the recordings."""
-        url = f"{self.url.removesuffix('/v1')}{PINNED}/v1"
-        return {"base_url": url, "api_key": self.key, "openai_proxy": None}
+        return {"base_url": f"{self.root}{PINNED}/v1", "api_key": self.key, "openai_proxy": None}
 
 
 def serve(answers: Answers) -> Address:
     """Answer from `answers`. A child process uses its parent's gateway, for the same recording."""
     name = answers.path.stem if answers.path else ""
-    served, url, key = json.loads(answers.settings.get("COURSE_GATEWAY") or '[null, "", ""]')
+    served, root, key = json.loads(answers.settings.get("COURSE_GATEWAY") or '[null, "", ""]')
     if served != name:
-        _server().routes = _routes(answers)
-        url, key = _server().url, _server().key
-    environment.export({"COURSE_GATEWAY": json.dumps([name, url, key])})
-    return Address(url, key)
-
-
-def _routes(answers: Answers) -> dict[str, Route]:
-    corpus = Corpus(files.course_folder() / "data/corpus")
-
-    def search(request: Json, headers: Message) -> Answer:
-        from helpers.search import tavily  # Loads Pydantic, so only when it is needed.
-
-        return tavily.answer(request, corpus)
-
-    def if_chosen(request: Json, headers: Message) -> Answer:
-        answers.require_chosen()
-        return answers.answer(request, headers)
-
-    routes = chat_routes(_refusing(if_chosen, answers))
-    for path, route in chat_routes(_refusing(answers.answer, answers)).items():
-        routes[PINNED + path] = route
-    searching = Route(_refusing(search, answers), lambda error: {"detail": {"error": str(error)}})
-    return routes | {"/search": searching}
+        _server().answer = partial(_answer, answers, Corpus(files.course_folder() / "data/corpus"))
+        root, key = _server().url, _server().key
+    environment.export({"COURSE_GATEWAY": json.dumps([name, root, key])})
+    return Address(root, key)
 
 
 @cache
 def _server() -> Server:
     """One for the process, so that a client still works after `setup` is run again."""
-    return Server({})
+    return Server()
 
 
-def _refusing(handler: Handler, answers: Answers) -> Handler:
-    def answer(request: Json, headers: Message) -> Answer:
-        try:
-            return handler(request, headers)
-        except CourseError as error:
-            raise ReplayError(str(error), error.code) from None
-        except ReplayError as error:
-            if not answers.upstream:  # The local model would fail the same way again, and slowly.
-                error.status = 400
-            raise
+def _answer(answers: Answers, corpus: Corpus, request: Request) -> Reply:
+    if request.url == "/search":
+        return _search(corpus, request)
+    _server().require_key(request)
+    call = _checked_call(request)
+    try:
+        if not request.url.startswith(PINNED):
+            answers.require_chosen()
+        request.url = request.url.removeprefix(PINNED)
+        return answers.answer(request, call, _server().key)
+    except CourseError as error:
+        raise ReplayError(str(error), error.code) from None
+    except ReplayError as error:
+        if not answers.upstream:  # The local model would fail the same way again, and slowly.
+            error.status = 400
+        raise
 
-    return answer
+
+def _checked_call(request: Request) -> Call:
+    call = Call.of(request)
+    if call.path.endswith("/chat/completions"):
+        match _json_object(call):
+            case {"messages": [_, *_] as messages} if all(isinstance(m, dict) for m in messages):
+                return call
+        raise ReplayError("The request needs a list of one or more messages.")
+    if not call.to_model:
+        refusal = f"The recordings hold only calls to a model, and not {call.name}."
+        raise ReplayError(refusal, "unsupported_route", 404)
+    return call
+
+
+def _search(corpus: Corpus, request: Request) -> Reply:
+    from helpers.search import tavily  # Loads Pydantic, so only when it is needed.
+
+    try:
+        _server().require_key(request)
+        return json_reply(tavily.answer(_json_object(Call.of(request)), corpus))
+    except (CourseError, ReplayError) as error:
+        status = error.status if isinstance(error, ReplayError) else 400
+        return json_reply({"detail": {"error": str(error)}}, status)  # As Tavily words it.
+
+
+def _json_object(call: Call) -> dict[str, Any]:
+    if not isinstance(call.body, dict):
+        raise ReplayError("The request is not JSON, or not a JSON object.")
+    return call.body

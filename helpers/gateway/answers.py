@@ -1,30 +1,35 @@
 """What the gateway answers: a recorded reply or, on a miss, what the settings say."""
 
+import json
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from dataclasses import replace
-from email.message import Message
 from functools import cached_property
 from pathlib import Path
 from time import sleep
 
+from agent_replay.entries import Call, chat_stream, deliver
 from agent_replay.errors import ReplayError
-from agent_replay.player import Player, deliver
-from agent_replay.recording import Json, Recording, key_of
-from agent_replay.server import Answer
-from agent_replay.upstream import Upstream
+from agent_replay.matching import key_of
+from agent_replay.models import CHAT, EMBEDDINGS, embeds
+from agent_replay.player import Player
+from agent_replay.recording import Recording
+from agent_replay.server import Json, Reply, Request
+from agent_replay.serving import forwarded
+from agent_replay.upstream import Sender
 from helpers.config import files, models, providers
 from helpers.config.errors import CourseError
 from helpers.config.files import LESSONS
 from helpers.config.frontend import person_is_there
 from helpers.config.providers import Endpoint
-from helpers.config.settings import CHOICE_CHANGED, Settings
+from helpers.config.settings import CHOICE_CHANGED, KEY_NAMES, Settings
 from helpers.gateway import misses, usage
 
-STRICT_HEADER = "X-Course-Strict"
+STRICT_HEADER = "x-course-strict"
+NATIVE = "/native"  # Below this path is a provider's own API, and below /v1 is OpenAI's.
 PAUSE = 0.04  # Seconds between the pieces of a stream that a person is watching.
-AS_A_STREAM = {"stream": True, "stream_options": {"include_usage": True}}
 
 
 def open_recording(path: Path, *, create: bool = False) -> Recording:
@@ -44,17 +49,20 @@ class Answers:
     """The replies for one recording. With an `upstream`, whatever it lacks is recorded from there.
 
     A live provider is the upstream for a recording of the reader's own, and for `record --live`.
+    Equal requests get one reply, since a notebook's cell may be run any number of times.
     """
 
     def __init__(self, path: Path | None, settings: Settings, live: Endpoint | None) -> None:
         self.path, self.settings, self.on_miss = path, settings, settings.on_miss
-        self.upstream: Upstream | None = None
+        self.upstream: Endpoint | None = None
+        self._source: Json = {}  # What the recording is to note of the upstream.
         self._is_lesson, self._paced = files.is_lesson(path), person_is_there()
         self._local = providers.local_endpoint(settings)
-        self._asker = Upstream(self._local.url, self._local.key, "The local model")
+        self._to_local = Sender("The local model")
+        self._to_upstream = Sender(f"The provider {settings.provider}")
         self._notice = threading.Lock()
-        keeps_live = not self._is_lesson or settings.get("COURSE_RECORD_LIVE")
-        if path and live and keeps_live and not live.native_url:
+        self._asking: dict[str, threading.Lock] = {}
+        if path and live and (not self._is_lesson or settings.get("COURSE_RECORD_LIVE")):
             self._record_from(live)
 
     @cached_property
@@ -63,16 +71,25 @@ class Answers:
         recording = Recording(Path(), {}, [])
         if self.path:
             recording = open_recording(self.path, create=self.on_miss == "record")
-        return Player(recording)
+        player = Player(recording)
+        for name in (*KEY_NAMES.values(), "TAVILY_API_KEY"):  # They may be only in .env.
+            player.secrets.add(self.settings.get(name))
+        return player
+
+    def provider(self) -> str:
+        """The provider whose client made the recording, since only its requests will match."""
+        server = self.player.source.get("server")
+        return str(server) if server in (*KEY_NAMES, "ollama") else "recorded"
 
     def model(self, kind: str = "model") -> str:
         """The name that a request must use to match: the recording may be of another model."""
-        recording, chat = self.player.recording, kind == "model"
-        if self.upstream:
-            return str(self.upstream.source[kind] or models.EMBEDDING_NAME)
-        names = [each.get("model") for each in recording.requests() if ("messages" in each) == chat]
-        if recording.source.get(kind) in names:
-            return str(recording.source[kind])
+        chat, source = kind == "model", self._source or self.player.source
+        if self.upstream or self.provider() != "recorded":
+            return str(source.get(kind) or models.EMBEDDING_NAME)
+        requests = [entry["request"] for entry in self.player.tape.entries]
+        names = [each.get("model") for each in requests if ("messages" in each) == chat]
+        if source.get(kind) in names:
+            return str(source[kind])
         return str(names[0]) if names else models.NAME if chat else models.EMBEDDING_NAME
 
     def require_chosen(self) -> None:
@@ -81,24 +98,43 @@ class Answers:
         if self.settings.provider != "recorded" and not self.upstream:
             raise CourseError(CHOICE_CHANGED, code="settings_changed")
 
-    def answer(self, request: Json, headers: Message) -> Answer:
-        key = key_of(request)
-        if key not in self.player.recording.entries and STRICT_HEADER not in headers:
-            chat = "messages" in request
-            streamed = request | AS_A_STREAM if chat else request  # Lessons show the pieces.
-            if self.upstream and (chat or self.upstream.source["embedding_model"]):
-                self.player.record(streamed if self._is_lesson else request, self.upstream)
-            elif not self._local_model_may_answer(request):
+    def answer(self, request: Request, call: Call, our_key: str) -> Reply:
+        position = self.player.last_position(request, call)
+        if position is None and STRICT_HEADER not in request.headers:
+            if self.upstream and (self.upstream.embedding_model or not embeds(call.name)):
+                self._record(request, call, our_key, self.upstream, self._source)
+            elif not self._local_model_may_answer(call):
                 self._note(usage.Call("missed"))
-            elif self._keeps_local_answers():
-                self.player.record(streamed, self._asker)
+            elif source := self._source_for_local_answers():
+                self._record(request, call, our_key, self._local, source)
             else:
-                return self._ask(request)
-        entry = self.player.entry(request, self._advice(request))
-        tokens = (entry["reply"].get("usage") or {}).get("total_tokens", 0)
-        self._note(usage.Call("replayed", tokens, key))
-        answer = deliver(entry, request)
-        return _paced(answer) if self._paced and not isinstance(answer, dict) else answer
+                return self._ask(request, call, our_key)
+            position = self.player.last_position(request, call)
+        if position is None:
+            raise self.player.miss(request, call, self._advice(call))
+        entry = self.player.tape.entries[position]
+        tokens = (entry.get("reply", {}).get("usage") or {}).get("total_tokens", 0)
+        self._note(usage.Call("replayed", tokens, key_of(entry)))
+        reply = deliver(self.player.entry(position), call)
+        if self._paced and not isinstance(reply.body, bytes):
+            reply.body = _paced(reply.body)
+        return reply
+
+    def _record(
+        self, request: Request, call: Call, our_key: str, endpoint: Endpoint, source: Json
+    ) -> None:
+        is_local = endpoint is self._local
+        if is_local or self._is_lesson:
+            call = call.streamed()  # Lessons show the pieces.
+        # Two equal requests at once must get the one reply that is kept.
+        with self._asking.setdefault(key_of(call.asked()), threading.Lock()):
+            if self.player.last_position(request, call) is None:
+                outgoing = _addressed_to(endpoint, request, call, our_key)
+                sender = self._to_local if is_local else self._to_upstream
+                _, kept = self.player.fetch(outgoing, call, sender)
+                self.player.tape.source = source
+                self.player.add(kept)
+                self.player.tape.save()
 
     def _record_from(self, live: Endpoint) -> None:
         source = {"model": live.model, "embedding_model": live.embedding_model or None}
@@ -107,17 +143,19 @@ class Answers:
             source["modelfile"] = providers.local_source(live)["modelfile"]
         self.on_miss = "record"
         if self._is_lesson and not self._has_only(source):
-            raise CourseError(misses.ANOTHER_MODEL.format(name=self.player.recording.path.name))
-        self.upstream = Upstream(live.url, live.key, f"The provider {live.provider}", source)
+            raise CourseError(misses.ANOTHER_MODEL.format(name=self.player.tape.path.name))
+        self.upstream, self._source = live, source
 
-    def _advice(self, request: Json) -> str:
+    def _advice(self, call: Call) -> str:
         if self.settings.provider == "recorded":
             return misses.ADVICE
-        return misses.PINNED if "messages" in request else misses.NO_EMBEDDER
+        return misses.NO_EMBEDDER if embeds(call.name) else misses.PINNED
 
-    def _local_model_may_answer(self, request: Json) -> bool:
-        ours = models.NAME if "messages" in request else models.EMBEDDING_NAME
-        if self.on_miss == "fail" or request.get("model") not in (ours, self.model()):
+    def _local_model_may_answer(self, call: Call) -> bool:
+        if self.on_miss == "fail" or call.name not in (CHAT, EMBEDDINGS):
+            return False
+        ours = models.NAME if call.name == CHAT else models.EMBEDDING_NAME
+        if call.body.get("model") not in (ours, self.model()):
             return False
         try:
             providers.require_ready(replace(self._local, model=ours))
@@ -125,42 +163,63 @@ class Answers:
             return False
         return True
 
-    def _keeps_local_answers(self) -> bool:
-        """A recording of the reader's own does so by default, unless another model made it."""
+    def _source_for_local_answers(self) -> Json | None:
+        """None unless they are kept, as by default in a reader's own recording of this model."""
         by_default = not self._is_lesson and not self.settings.get("COURSE_ON_MISS")
         if not self.path or not (by_default or self.on_miss == "record"):
-            return False
+            return None
         if self.upstream:  # Only embeddings come here then, if the provider makes none.
-            self._asker.source = self.upstream.source
-            return True
-        self._asker.source = providers.local_source(self._local)
-        fits = self._has_only(self._asker.source)
-        if not fits and not by_default:
+            return self._source
+        if self._has_only(source := providers.local_source(self._local)):
+            return source
+        if not by_default:
             raise CourseError(misses.ANOTHER_MODEL.format(name=self.path.name))
-        return fits
+        return None
 
     def _has_only(self, source: Json) -> bool:
         """Is every reply in the recording from this source?"""
-        recording = self.player.recording
-        sources = (source, recording.source)
+        sources = (source, self.player.source)
         new, old = (each.get("modelfile") or each.get("model") for each in sources)
-        return not recording.entries or new == old
+        return not self.player.tape.entries or new == old
 
-    def _ask(self, request: Json) -> Answer:
+    def _ask(self, request: Request, call: Call, our_key: str) -> Reply:
         if self.path and self._notice.acquire(blocking=False):  # Never released: it is said once.
             print(misses.ANSWERED_LIVE, file=sys.stderr, flush=True)
-        if "messages" in request:
-            request = request | {"model": models.NAME}  # The recording may be of another.
-        if request.get("stream"):
-            return self._asker.chunks(request)
-        return self._asker.ask(request)["reply"]
+        if call.name == CHAT:  # The recording may be of another model.
+            call = replace(call, body=call.body | {"model": models.NAME})
+        request = _addressed_to(self._local, request, call, our_key)
+        if call.body.get("stream"):
+            return chat_stream(self._to_local.chunks(request, call))
+        return deliver(self._to_local.entry(request, call), call)
 
     def _note(self, call: usage.Call) -> None:
         if self.path:
             usage.note(self.settings.get("COURSE_USAGE_FOLDER"), self.path.stem, call)
 
 
-def _paced(chunks: Iterator[Json]) -> Iterator[Json]:
-    for chunk in chunks:
+def _addressed_to(endpoint: Endpoint, request: Request, call: Call, our_key: str) -> Request:
+    url = endpoint.url + request.url.removeprefix("/v1")
+    if request.url.startswith(NATIVE):
+        if not endpoint.native_url:
+            raise CourseError(CHOICE_CHANGED, code="settings_changed")
+        url = endpoint.native_url + request.url.removeprefix(NATIVE)
+    body = _signed(call.body) if (endpoint.provider, call.name) == ("gemini", CHAT) else call.body
+    return forwarded(replace(request, body=json.dumps(body).encode()), url, our_key, endpoint.key)
+
+
+def _signed(chat: Json) -> Json:
+    """Gemini wants each tool call's signature back, and ChatOpenAI drops it.
+
+    Google documents this stand-in for a call that has none.
+    """
+    chat, stand_in = deepcopy(chat), {"thought_signature": "skip_thought_signature_validator"}
+    for message in chat["messages"]:
+        for tool_call in message.get("tool_calls") or []:
+            tool_call.setdefault("extra_content", {"google": stand_in})
+    return chat
+
+
+def _paced(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    for piece in pieces:
         sleep(PAUSE)
-        yield chunk
+        yield piece

@@ -2,21 +2,29 @@
 
 import json
 from collections.abc import Iterator
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from typing import Any
 
-from .recording import Json, canonical
+from .matching import canonical
+from .server import Json
 
 NO_RECORDING = "No recording of this request"
 EXCERPT = 60
 COMPARED = 200  # Characters of each value that count towards "nearest"; more would be quadratic.
 
 
-def explain(request: Json, recorded: list[Json]) -> str:
+def explain(asked: Json, recorded: list[Json], to_model: bool) -> str:
+    call = asked["call"]
     if not recorded:
         return f"{NO_RECORDING}: nothing has been recorded yet."
-    candidates = ([*_differences(request, other, "")] for other in recorded)
-    return f"{NO_RECORDING}: {_describe(*min(candidates, key=_distance)[0])}."
+    if not (alike := [other for other in recorded if other["call"] == call]):
+        nearest = get_close_matches(call, {other["call"] for other in recorded}, cutoff=0)[0]
+        return f"{NO_RECORDING}: it is {call} where the nearest recording has {nearest}."
+    if to_model:
+        candidates = ([*_differences(asked["request"], other["request"], "")] for other in alike)
+        return f"{NO_RECORDING}: {_describe(*min(candidates, key=_distance)[0])}."
+    candidates = ([*_differences(asked, other, "")] for other in alike)
+    return f"{NO_RECORDING}: in {call}, {_describe(*min(candidates, key=_distance)[0])}."
 
 
 def _differences(new: Any, old: Any, path: str) -> Iterator[tuple[str, Any, Any]]:

@@ -1,76 +1,124 @@
-"""What is answered: the recorded reply or, if there is an upstream, one that is recorded first."""
+"""Playing one tape: which reply a call gets, and what is kept of a call that went live."""
 
+import re
 import threading
-from collections.abc import Callable, Iterator
-from email.message import Message
+from collections.abc import Iterable, Iterator
 
-from . import misses
+from . import misses, models
+from .entries import Call, asked_in
 from .errors import NO_RECORDING_CODE, ReplayError
-from .recording import Json, Recording, key_of, shaping_part
-from .server import Answer, Route
-from .upstream import Upstream
+from .masking import UNNAMED, Secrets, mask_of, unmasked
+from .matching import Matcher
+from .recording import Recording
+from .server import Json, Request
+from .upstream import Sender
 
-ADVICE = "To record it, give `serve` an upstream."
+FAILURES = (401, 407, 408, 429)  # With those from 500 up, they say nothing about the request.
+LINKS, HOME = ("location", "link"), "<upstream>"
 
 
 class Player:
-    """`advice` is added to the message of each miss."""
+    """`calls` lists each call that has been answered, in order."""
 
-    def __init__(
-        self, recording: Recording, upstream: Upstream | None = None, advice: str = ADVICE
-    ) -> None:
-        self.recording, self.upstream, self.advice = recording, upstream, advice
-        self.used: set[str] = set()
-        self._asking: dict[str, threading.Lock] = {}
+    def __init__(self, tape: Recording) -> None:
+        self.tape = tape
+        self.calls: list[Call] = []
+        self.secrets = Secrets()
+        self.used: set[int] = set()
+        # Why each request failed that has not succeeded since, and the replies that said so.
+        self.failures: dict[str, str] = {}
+        self._failed_replies: dict[str, list[Json]] = {}
+        self._matcher = Matcher(tape.entries)
+        self._lock = threading.RLock()
 
-    def answer(self, request: Json, headers: Message | None = None) -> Answer:
-        if self.upstream:
-            self.record(request, self.upstream)
-        return deliver(self.entry(request), request)
+    @property
+    def source(self) -> Json:
+        """Notes that are saved with the tape, such as the name of the model."""
+        return self.tape.source
 
-    def entry(self, request: Json, advice: str = "") -> Json:
-        key = key_of(request)
-        if key not in self.recording.entries:
-            difference = misses.explain(shaping_part(request), self.recording.requests())
-            raise ReplayError(f"{difference}\n{advice or self.advice}", NO_RECORDING_CODE)
-        self.used.add(key)
-        return self.recording.entries[key]
+    def ignore(self, *patterns: str | re.Pattern[str], fields: Iterable[str] | str = ()) -> None:
+        """Let requests match whatever text fits these patterns, and whatever these fields hold."""
+        with self._lock:
+            self._matcher.ignore(patterns, [fields] if isinstance(fields, str) else fields)
 
-    def record(self, request: Json, upstream: Upstream) -> None:
-        key = key_of(request)
-        # Two equal requests at once must get the one reply that is kept.
-        with self._asking.setdefault(key, threading.Lock()):
-            if key not in self.recording.entries:
-                self.recording.add(upstream.entry(request), upstream.source)
+    def next_entry(self, request: Request, call: Call) -> Json | None:
+        """The first reply to this call that has not been given yet."""
+        with self._lock:
+            for position in self._positions(request, call):
+                if position not in self.used:
+                    self.used.add(position)
+                    return self.entry(position)
+        return None
+
+    def last_position(self, request: Request, call: Call) -> int | None:
+        """Where the last reply to this call is on the tape, whether or not it has been given."""
+        with self._lock:
+            found = self._matcher.exact(call.asked()) or self._positions(request, call)
+            return max(found, default=None)
+
+    def entry(self, position: int) -> Json:
+        return unmasked(self.tape.entries[position], self.tape.secrets)
+
+    def _positions(self, request: Request, call: Call) -> Iterator[int]:
+        """The nearest matches come first, so that parallel calls are not swapped."""
+        asked = call.asked()
+        yield from (exact := self._matcher.exact(asked))
+        self.secrets.notice(request, call.query, call.body)
+        masked = self.secrets.masked(asked)
+        near = (
+            self._matcher.exact(masked) + self._matcher.loose(masked) + self._matcher.loose(asked)
+        )
+        yield from near
+        if not (exact or near):
+            masks = map(mask_of, [UNNAMED, *self.tape.secrets])
+            yield from self._matcher.with_other_secrets(asked, masks)
+
+    def miss(self, request: Request, call: Call, advice: str) -> ReplayError:
+        with self._lock:
+            if count := len(set(self._positions(request, call))):
+                problem = f"{misses.NO_RECORDING}: the tape's {count} for {call.name} ran out."
+            else:
+                steady = self._matcher.steady
+                recorded = [steady(asked_in(entry)) for entry in self.tape.entries]
+                asked = steady(self.secrets.masked(call.asked()))
+                problem = misses.explain(asked, recorded, call.to_model)
+            return ReplayError(self.secrets.masked(f"{problem}\n{advice}"), NO_RECORDING_CODE)
+
+    def fetch(self, request: Request, call: Call, sender: Sender) -> tuple[Json, list[Json]]:
+        """The live reply, and what to keep: nothing of a failure, until a retry has succeeded."""
+        key = self._matcher.loose_key(call.asked())
+        with self._lock:
+            self.secrets.notice(request, call.query, call.body)
+        try:
+            entry = sender.entry(request, call)
+            events = [event["data"] for event in entry.get("events", [])]
+            if call.to_model and models.is_cut_off([entry.get("reply"), *events]):
+                cut = "The reply was cut off at its limit, so it was not recorded."
+                raise ReplayError(cut, "reply_cut_off")
+        except ReplayError as error:
+            self.failures[key] = message = self.secrets.masked(str(error))[:500]
+            raise ReplayError(message, error.code, error.status) from None
+        with self._lock:
+            self.secrets.notice(request, entry.get("text"))
+            if (status := entry.get("status", 200)) >= 500 or status in FAILURES:
+                failure = f"{sender.name(request)} answered {call.name} with {status}."
+                self.failures[key] = self.secrets.masked(failure)
+                self._failed_replies.setdefault(key, []).append(entry)
+                return entry, []
+            self.failures.pop(key, None)
+            return entry, [*self._failed_replies.pop(key, []), entry]
+
+    def add(self, entries: list[Json]) -> None:
+        """Put these at the end of the tape, without their secrets, as replies that were given."""
+        with self._lock:
+            for entry in entries:
+                self.used.add(len(self.tape.entries))
+                self.tape.entries.append(self.secrets.masked_entry(entry))
+            self.tape.secrets |= self.secrets.variables
 
 
-def deliver(entry: Json, request: Json) -> Answer:
-    """A whole reply, or its chunks if the request asks for a stream."""
-    return _chunks(entry, request) if request.get("stream") else entry["reply"]
-
-
-def _chunks(entry: Json, request: Json) -> Iterator[Json]:
-    envelope = {name: value for name, value in entry["reply"].items() if name != "usage"}
-    envelope["object"] = "chat.completion.chunk"
-    for choice in entry["stream"]:
-        yield {**envelope, "choices": [choice]}
-    match request:
-        case {"stream_options": {"include_usage": True}}:
-            yield {**envelope, "choices": [], "usage": entry["reply"].get("usage")}
-
-
-def chat_routes(answer: Callable[[Json, Message], Answer]) -> dict[str, Route]:
-    """OpenAI's two routes, which hand each request of the right shape to `answer`."""
-
-    def chat(request: Json, headers: Message) -> Answer:
-        match request:
-            case {"messages": [_, *_] as messages} if all(isinstance(m, dict) for m in messages):
-                return answer(request, headers)
-        raise ReplayError("The request needs a list of one or more messages.")
-
-    def embed(request: Json, headers: Message) -> Answer:
-        if not request.get("input") or request.keys() & {"messages", "stream"}:
-            raise ReplayError("The request needs an input, and takes no messages or stream.")
-        return answer(request, headers)
-
-    return {"/v1/chat/completions": Route(chat), "/v1/embeddings": Route(embed)}
+def relinked(entry: Json, old: str, new: str) -> Json:
+    """The entry with another address in its redirect and its links to further pages."""
+    headers = entry.get("headers", {})
+    links = {name: headers[name].replace(old, new) for name in LINKS if name in headers}
+    return entry | {"headers": headers | links} if links else entry

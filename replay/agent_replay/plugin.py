@@ -1,82 +1,175 @@
-"""The `replay` fixture for pytest: a recording for each test, made only under `--record`."""
+"""The `replay` fixture for pytest: a tape for each test, made only under `--record`."""
 
 import hashlib
+import json
 import os
 import re
 import shlex
+import sys
 from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing, suppress
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import pytest
 
-from .errors import NO_RECORDING_CODE
-from .player import Player, chat_routes
+from . import intercept
+from .errors import ReplayError
+from .fixture import Replay
+from .masking import SECRET_VARIABLE, mask_of
 from .recording import Recording
-from .server import Server
-from .upstream import LOOPBACK, Upstream
+from .server import Server, closed
 
-RUNNING = pytest.StashKey[tuple[Server, Player]]()
+USUAL_KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY")
+_running: list["Run"] = []  # Tests run one at a time in a process, so this holds one at most.
+
+
+class Run(ExitStack):
+    """The replay of one test, from before its first fixture until after its last."""
+
+    def __init__(self, test: pytest.Item) -> None:
+        super().__init__()
+        name = shlex.quote(str(test.config.cwd_relative_nodeid(test.nodeid)))
+        self.advice = f"To record it, run: pytest --record {name}"
+        try:
+            tape = Recording.open(tape_of(test))
+        except ReplayError as error:
+            cure = " Delete it, and record it again." if error.code == "damaged_recording" else ""
+            raise pytest.fail.Exception(f"{error}{cure}", pytrace=False) from None
+        self.replay = Replay(tape, _server(), test.config.getoption("record"), self.advice)
+        self.is_ours = self.has_passed = False
+        self.enter_context(closing(self.replay.sender))
+        self.enter_context(intercept.rerouted(self.replay.reroute))
+        _server().answer = self.replay.answer
+        self.callback(setattr, _server(), "answer", closed)
+        _running.append(self)
+        self.callback(_running.remove, self)
+
+    def fail_on_problems(self) -> None:
+        """Even if the agent caught an error and carried on, it was not tested as recorded."""
+        __tracebackhide__ = True
+        replay = self.replay
+        failures = [f"{each}\nThe tape was left as it was." for each in replay.failures.values()]
+        problems = [*replay.problems, *failures]
+        replay.problems.clear()
+        replay.failures.clear()
+        if problems:
+            raise pytest.fail.Exception(problems[0], pytrace=False) from None
+
+
+@cache
+def _server() -> Server:
+    """One for the process, so that a client that is cached between tests keeps working."""
+    sys.addaudithook(_audit)
+    return Server()
+
+
+def _audit(event: str, arguments: tuple[Any, ...]) -> None:
+    if _running and event in ("socket.connect", "socket.getaddrinfo"):
+        _running[-1].replay.audit(event, arguments)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    summary = "send what `replay` lacks to OPENAI_BASE_URL, which may cost money, and keep it"
+    summary = "let tests that name `replay` call the real servers, which may cost money"
     parser.addoption("--record", action="store_true", help=summary)
 
 
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    """Stand in for the keys that the tapes were made with: a client may want one on import."""
+    options = early_config.known_args_namespace
+    if options.record:
+        return
+    patch = pytest.MonkeyPatch()
+    early_config.add_cleanup(patch.undo)
+    named = [Path(argument.partition("::")[0]) for argument in options.file_or_dir]
+    named += [early_config.rootpath / path for path in early_config.getini("testpaths")]
+    folders = {early_config.rootpath, *(path.parent if path.suffix else path for path in named)}
+    patterns = ("tapes/*/*.json", "*/tapes/*/*.json", "test*/**/tapes/*/*.json")
+    for tape in {tape for folder in folders for each in patterns for tape in folder.glob(each)}:
+        with suppress(OSError, ValueError, LookupError, TypeError):  # Its own test will say so.
+            _stand_in_for(json.loads(tape.read_bytes())["secrets"], patch)
+
+
+def _stand_in_for(names: Any, patch: pytest.MonkeyPatch) -> None:
+    for name in names:
+        if SECRET_VARIABLE.search(name) and not os.environ.get(name):
+            patch.setenv(name, mask_of(name))
+
+
 @pytest.fixture
-def replay(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> Iterator[Server]:
-    """Point every OpenAI client that this test makes at the test's own recording."""
-    test = request.node
-    name = request.config.cwd_relative_nodeid(test.nodeid)
-    advice = f"To record it, run: pytest --record {shlex.quote(str(name))}"
-    upstream = _upstream() if request.config.getoption("record") else None
-    player = Player(Recording.open(tape_of(test)), upstream, advice)
-    with Server(chat_routes(player.answer)) as server:
-        exempt = ",".join(filter(None, [os.getenv("no_proxy") or os.getenv("NO_PROXY"), *LOOPBACK]))
-        for variable, value in [
-            ("OPENAI_BASE_URL", server.url),
-            ("OPENAI_API_BASE", server.url),  # ChatOpenAI looks at this one first.
-            ("OPENAI_API_KEY", server.key),
-            ("no_proxy", "*" if exempt.startswith("*,") else exempt),
-        ]:
-            monkeypatch.setenv(variable, value)
-        monkeypatch.delenv("OPENAI_PROXY", raising=False)
-        test.stash[RUNNING] = server, player
-        yield server
+def replay(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> Iterator[Replay]:
+    """Answer this test's calls to models and HTTP APIs from its tape."""
+    run = _running[-1] if _running else Run(request.node)
+    run.is_ours = True
+    replay = run.replay
+    _stand_in_for(
+        USUAL_KEYS[:1] if replay.recording else [*USUAL_KEYS, *replay.tape.secrets], monkeypatch
+    )
+    for name in ("OPENAI_BASE_URL", "OPENAI_API_BASE"):
+        monkeypatch.setenv(name, replay.url)
+    with intercept.in_child_processes(replay.variables_for):
+        yield replay
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item: pytest.Item) -> Generator[None, None, None]:
+    if "replay" not in getattr(item, "fixturenames", ()):
+        return (yield)
+    run = Run(item)
+    try:
+        yield
+    except Exception:
+        run.fail_on_problems()
+        raise
+    if not run.is_ours:  # The project has a fixture of its own with that name.
+        run.close()
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
-    if RUNNING not in item.stash:
-        return (yield)
-    server, player = item.stash[RUNNING]
     try:
         yield
     finally:
-        # Even if the agent caught the error and carried on, it was not tested as it was recorded.
-        for error in server.refused:
-            if error.code in (NO_RECORDING_CODE, "unsupported_route"):
-                raise pytest.fail.Exception(str(error), pytrace=False) from None
-    _report_unused(item, player)
+        for run in _running:
+            run.fail_on_problems()
+    for run in _running:
+        if not (run.replay.recording or run.replay.path.exists()):
+            pytest.fail(f"This test has no tape.\n{run.advice}", pytrace=False)
 
 
-def _report_unused(item: pytest.Item, player: Player) -> None:
-    unused = len(player.recording.entries.keys() - player.used)
-    if not player.used:
-        warning = "No request reached the replay. Make the client inside the test, not on import."
-    elif unused and not player.upstream:
-        warning = f"{unused} unused in {player.recording.path.name}. `--record` drops them."
-    else:
-        return player.recording.keep_only(player.used) if unused else None
-    item.warn(pytest.PytestWarning(warning))
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+    report = yield
+    for run in _running if call.when == "call" else []:
+        run.has_passed = report.passed
+    return report
 
 
-def _upstream() -> Upstream:
-    url = os.getenv("OPENAI_API_BASE") or os.getenv("OPENAI_BASE_URL")
-    key = os.getenv("OPENAI_API_KEY")
-    if not (url or key):
-        pytest.fail("To record, set OPENAI_API_KEY, or OPENAI_BASE_URL, or both.", pytrace=False)
-    return Upstream(url or "https://api.openai.com/v1", key)
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item: pytest.Item) -> Generator[None, None, None]:
+    if not _running:
+        return (yield)
+    with _running[-1] as run:
+        yield
+        if run.has_passed:
+            run.fail_on_problems()
+            _finish(item, run.replay)
+
+
+def _finish(test: pytest.Item, replay: Replay) -> None:
+    unused = len(replay.tape.entries) - len(replay.used)
+    if replay.refused_hosts:
+        hosts = ", ".join(sorted(replay.refused_hosts))
+        advice = "To record it, give the child the .url of replay.upstream(name, address)."
+        test.warn(pytest.PytestWarning(f"A child process was kept from {hosts}. {advice}"))
+    if replay.recording and unused and not replay.calls:
+        test.warn(pytest.PytestWarning("No request reached the replay, so its tape was kept."))
+    elif replay.recording:
+        replay.save()
+    elif unused:
+        message = f"{unused} unused in {replay.path.name}. `--record` drops them."
+        test.warn(pytest.PytestWarning(message))
 
 
 def tape_of(test: pytest.Item) -> Path:

@@ -1,53 +1,35 @@
-"""A recording on disk: JSON that a person can read and git can compare."""
+"""A tape on disk: JSON that a person can read and git can compare."""
 
 import hashlib
 import json
 import os
+import re
 import tempfile
-from collections.abc import Collection
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
+from .entries import is_whole
 from .errors import ReplayError
+from .matching import key_of
+from .server import Json
 
-Json = dict[str, Any]
-FORMAT = 1
+FORMAT = 2
 LINE_WIDTH = 120
-ENTRY_END, FILE_END = b"\n    }", b"\n  ]\n}\n"
-
-
-def shaping_part(request: Json) -> Json:
-    """A request without the fields that only say how the reply is to be delivered."""
-    return {key: value for key, value in request.items() if key not in ("stream", "stream_options")}
-
-
-def canonical(value: Any) -> str:
-    """One spelling for all the ways of writing the same JSON."""
-
-    def normal(value: Any, keep_order: bool) -> Any:
-        if isinstance(value, dict):
-            # A model writes a schema's properties in the order given, so that order is kept.
-            keys = value if keep_order else sorted(value)
-            return {key: normal(value[key], key == "properties") for key in keys}
-        if isinstance(value, list):
-            return [normal(item, False) for item in value]
-        return int(value) if isinstance(value, float) and value.is_integer() else value
-
-    return json.dumps(normal(value, False))
-
-
-def key_of(request: Json) -> str:
-    return hashlib.sha256(canonical(shaping_part(request)).encode()).hexdigest()
 
 
 class Recording:
-    """The entries of one file by key, and what made them."""
+    """One file's entries in order, notes on their `source`, and the `secrets` that they need."""
 
-    def __init__(self, path: Path, source: Json, entries: list[Json]) -> None:
-        self.path = path
-        self.source = source
-        self.entries = {key_of(entry["request"]): entry for entry in entries}
+    def __init__(
+        self, path: Path, source: Json, entries: list[Json], secrets: Iterable[str] = ()
+    ) -> None:
+        self.path, self.source, self.entries, self.secrets = path, source, entries, set(secrets)
+        self._saved = len(entries)
+        # The file's entries as we last wrote them, so that a save need not format them again.
+        self._written: list[bytes] = []
+        self._version: tuple[int, int] | None = None
 
     @classmethod
     def open(cls, path: Path) -> "Recording":
@@ -55,37 +37,60 @@ class Recording:
         if not path.exists():
             return cls(path, {}, [])
         text = path.read_bytes()
-        if text.endswith(b"\t"):  # `_append` was interrupted, so leave out what it had begun.
-            text = b"".join(text.rpartition(ENTRY_END)[:2]) + FILE_END
-        try:
-            document = json.loads(text)
-        except (ValueError, RecursionError):
-            document = None
-        match document:
+        match _document(text):
             case {"format": int(version)} if version > FORMAT:
                 raise ReplayError(f"The recording {path} is of a newer format.", "newer_format")
-            case {"format": 1, "source": dict(source), "entries": list(entries)} if all(
-                map(is_whole, entries)
-            ):
-                return cls(path, source, entries)
+            case {"format": 1 | 2, "source": dict(source), "entries": list(entries)} as whole:
+                secrets = whole.get("secrets", [])
+                if all(map(is_whole, entries)) and isinstance(secrets, list):
+                    return cls(path, source, entries, map(str, secrets))
+        if re.search(rb"^<{7}( |\r?$)", text, re.MULTILINE):
+            raise ReplayError(
+                f"The recording {path} holds git's conflict markers. Keep one side whole, with "
+                "`git checkout --ours` or `--theirs` on that file, and record what is missing.",
+                "merge_conflict",
+            )
         raise ReplayError(f"The recording {path} is damaged.", "damaged_recording")
 
-    def requests(self) -> list[Json]:
-        return [entry["request"] for entry in [*self.entries.values()]]  # A thread may add one.
+    def keys(self) -> list[str]:
+        """For each entry, a digest of what it asks."""
+        return [*map(key_of, self.entries)]
 
-    def add(self, entry: Json, source: Json) -> None:
-        key = key_of(entry["request"])
+    def save(self) -> None:
+        """Add the new `entries` to the file, which another server may have added to meanwhile."""
         with self._lock():
-            if source != self.source or not self._append(entry):
-                on_disk = Recording.open(self.path).entries  # Another server may share the file.
-                self.source, self.entries = source, {**on_disk, **self.entries}
-                self._save([*{**self.entries, key: entry}.values()])
-            self.entries[key] = entry
+            if not (new := self.entries[self._saved :]):
+                return
+            if self._version is None or self._version != self._version_on_disk():
+                on_disk = Recording.open(self.path)
+                self.secrets |= on_disk.secrets
+                self._written = [*map(_formatted, on_disk.entries)]
+            self._write([*self._written, *map(_formatted, new)])
+            self._saved += len(new)
 
-    def keep_only(self, keys: Collection[str]) -> None:
+    def replace(self, entries: list[Json]) -> None:
+        """Make these the file's only entries. If nothing changes, the file is not touched."""
         with self._lock():
-            self.entries = {key: entry for key, entry in self.entries.items() if key in keys}
-            self._save([*self.entries.values()])
+            old = Recording.open(self.path)
+            same = (old.entries, old.source, old.secrets) == (entries, self.source, self.secrets)
+            if not (same and self.path.exists()):
+                self._write([*map(_formatted, entries)])
+            self.entries, self._saved = entries, len(entries)
+
+    def _write(self, entries: list[bytes]) -> None:
+        head = {"format": FORMAT, "source": self.source, "secrets": sorted(self.secrets)}
+        fields = "".join(f'  "{name}": {_readable(value, "  ")},\n' for name, value in head.items())
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        draft = self.path.with_name(f".{self.path.name}.draft")
+        draft.write_bytes(
+            b'{\n%s  "entries": [\n%s\n  ]\n}\n' % (_encode(fields), b",\n".join(entries))
+        )
+        draft.replace(self.path)
+        self._written, self._version = entries, self._version_on_disk()
+
+    def _version_on_disk(self) -> tuple[int, int] | None:
+        status = self.path.stat() if self.path.exists() else None
+        return (status.st_mtime_ns, status.st_size) if status else None
 
     def _lock(self) -> AbstractContextManager[Any]:
         from filelock import FileLock
@@ -93,52 +98,30 @@ class Recording:
         name = hashlib.sha256(os.fsencode(self.path.resolve())).hexdigest()[:16]
         return FileLock(Path(tempfile.gettempdir(), f"replay-{name}.lock"), poll_interval=0.002)
 
-    def _append(self, entry: Json) -> bool:
-        """Write only the new entry, since rewriting the file for each would take quadratic time."""
-        ending = ENTRY_END + FILE_END
-        if not self.path.exists() or (size := self.path.stat().st_size) < len(ending):
-            return False
-        addition = b",\n    " + _encode(_readable(entry, "    ")) + FILE_END
-        with self.path.open("r+b") as file:
-            file.seek(size - len(ending))
-            if file.read() != ending:
-                return False
-            # Room is made first, so that a full disk fails while the file is still whole.
-            file.write(b"\t" * (len(addition) - len(FILE_END)))
-            file.flush()
-            file.seek(size - len(FILE_END))
-            file.write(addition)
-        return True
 
-    def _save(self, entries: list[Json]) -> None:
-        document = {"format": FORMAT, "source": self.source, "entries": entries}
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self.path.with_name(f".{self.path.name}.draft")
-        draft.write_bytes(_encode(_readable(document) + "\n"))
-        draft.replace(self.path)
+def _document(text: bytes) -> Any:
+    if text.endswith(b"\t"):
+        # Format 1 made room for an entry with tabs. This one was not finished, so leave it out.
+        text = b"".join(text.rpartition(b"\n    }")[:2]) + b"]}"
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
 
 
-def is_whole(entry: Any) -> bool:
-    match entry:
-        case {
-            "request": {"messages": [{}, *_]},
-            "reply": {"choices": [{"message": {}}, *_]},
-            "stream": [_, *_] as stream,
-        }:
-            return any(isinstance(piece, dict) and piece.get("finish_reason") for piece in stream)
-        case {"request": {"input": _}, "reply": {"data": [{"embedding": _}, *_]}}:
-            return True
-    return False
+def _formatted(entry: Json) -> bytes:
+    return _encode("    " + _readable(entry, "    "))
 
 
 def _encode(text: str) -> bytes:
     return text.encode(errors="backslashreplace")  # Half an emoji stays a JSON escape.
 
 
-def _readable(value: Any, indent: str = "") -> str:
+def _readable(value: Any, indent: str) -> str:
     """Indented JSON in which whatever is short, such as one piece of a stream, takes one line."""
     line = json.dumps(value, ensure_ascii=False)
-    if len(line) <= LINE_WIDTH or not isinstance(value, dict | list):
+    is_numbers = isinstance(value, list) and all(isinstance(n, int | float) for n in value)
+    if len(line) <= LINE_WIDTH or is_numbers or not isinstance(value, dict | list):
         return line
     inner = indent + "  "
     if isinstance(value, dict):

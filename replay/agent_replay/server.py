@@ -1,47 +1,70 @@
-"""The HTTP side: a server in a thread, on a free loopback port, behind a random key."""
+"""The HTTP side: a server in a thread, on a free loopback port."""
 
 import json
 import secrets
 import socketserver
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from email.message import Message
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler
-from typing import Any, NamedTuple
+from typing import Any, NoReturn
 
 from .errors import ERROR_TYPE, ReplayError
-from .recording import Json
 
-Answer = Json | Iterator[Json]
+Json = dict[str, Any]
 MAX_REQUEST_BYTES = 32 * 2**20
 
 
-def openai_error(error: ReplayError) -> Json:
+@dataclass
+class Request:
+    method: str
+    url: str = field(repr=False)
+    headers: dict[str, str] = field(repr=False)  # The names are in lower case.
+    body: bytes = field(repr=False)
+
+
+@dataclass
+class Reply:
+    status: int
+    headers: dict[str, str]
+    body: bytes | Iterable[bytes]  # Whole, or the pieces of a stream.
+
+
+def json_reply(document: Any, status: int = 200) -> Reply:
+    return Reply(status, {"content-type": "application/json"}, json.dumps(document).encode())
+
+
+def error_body(error: ReplayError) -> Json:
+    """A shape that the clients of OpenAI, Anthropic and Gemini all understand."""
     return {"error": {"message": str(error), "type": ERROR_TYPE, "code": error.code}}
 
 
-class Route(NamedTuple):
-    answer: Callable[[Json, Message], Answer]
-    error: Callable[[ReplayError], Json] = openai_error
+def closed(request: Request) -> NoReturn:
+    raise ReplayError("This replay has been closed.", "closed")
 
 
 class Server(socketserver.ThreadingTCPServer):
-    """Answers from when it is made until it is closed. `refused` holds each error that it sent."""
+    """Hands each request to `answer`, from when it is made until it is closed."""
 
     daemon_threads = True
     request_queue_size = 256
 
-    def __init__(self, routes: Mapping[str, Route]) -> None:
+    def __init__(self, answer: Callable[[Request], Reply] = closed) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.routes = routes
-        self.url = f"http://127.0.0.1:{self.server_address[1]}/v1"
+        self.answer = answer
+        self.url = f"http://127.0.0.1:{self.server_address[1]}"
         self.key = secrets.token_hex(16)
-        self.refused: list[ReplayError] = []
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
 
+    def require_key(self, request: Request) -> None:
+        """Each API has its own place for a key: a header, the query or the body."""
+        places = [request.url, *request.headers.values()]
+        if not (any(self.key in place for place in places) or self.key.encode() in request.body):
+            raise ReplayError("Unauthorized: missing or invalid API key.", "wrong_key", 401)
+
     def __exit__(self, *details: Any) -> None:
-        self.routes = {}  # A client may still hold an open connection.
+        self.answer = closed  # A client may still hold an open connection.
         self.shutdown()
         self.server_close()
 
@@ -56,81 +79,63 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_POST(self) -> None:
-        route = self.server.routes.get(self.path) if self.command == "POST" else None
         try:
-            answer = self._answer(route)
+            reply = self._answer()
         except ReplayError as error:
-            self.server.refused.append(error.with_traceback(None))
             self.close_connection = True
-            return self._send(error.status, route.error(error) if route else openai_error(error))
-        if isinstance(answer, dict):
-            self._send(200, answer)
-        else:
-            self._send_events(answer)
+            reply = json_reply(error_body(error), error.status)
+        self._send(reply)
 
-    do_GET = do_PUT = do_PATCH = do_DELETE = do_POST
+    do_GET = do_HEAD = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = do_CONNECT = do_POST
 
-    def _answer(self, route: Route | None) -> Answer:
-        length = self.headers.get("Content-Length", "0")
-        if not length.isdecimal() or int(length) > MAX_REQUEST_BYTES:
-            limit = f"A request may hold {MAX_REQUEST_BYTES // 2**20} MB at most."
-            raise ReplayError(limit, "too_large", 413)
-        body = self.rfile.read(int(length))
-        if not self.server.routes:
-            raise ReplayError("This replay has been closed.", "closed")
-        if not route:
-            asked = f"{self.command} {self.path.partition('?')[0]}"  # A query may hold a key.
-            known = ", ".join(self.server.routes)
-            refusal = f"The replay does not record {asked}. It answers only POST {known}."
-            raise ReplayError(refusal, "unsupported_route", 404)
+    def _answer(self) -> Reply:
+        headers = {name.lower(): value for name, value in self.headers.items()}
         try:
-            request = _parse(body)
-            # Some clients, such as langchain-community's for Tavily, put the key in the body.
-            offered = self.headers.get("Authorization") or f"Bearer {request.get('api_key')}"
-            wanted = f"Bearer {self.server.key}"
-            if not secrets.compare_digest(offered.encode(errors="replace"), wanted.encode()):
-                raise ReplayError("Unauthorized: missing or invalid API key.", "wrong_key", 401)
-            return route.answer(request, self.headers)
+            return self.server.answer(Request(self.command, self.path, headers, self._body()))
         except RecursionError:
             raise ReplayError("The request is nested too deeply.") from None
         except OSError as error:
             raise ReplayError(f"The reply could not be kept: {error}", "not_saved") from None
 
-    def _send(self, status: int, document: Json) -> None:
-        body = json.dumps(document).encode()
-        headers = {"Content-Type": "application/json", "Content-Length": str(len(body))}
-        self._send_head(status, headers)
-        self.wfile.write(body)
+    def _body(self) -> bytes:
+        body = bytearray()
 
-    def _send_events(self, chunks: Iterator[Json]) -> None:
-        self._send_head(200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
-        try:
-            for chunk in chunks:
-                self._send_piece(f"data: {json.dumps(chunk)}\n\n")
-        except ReplayError as error:
-            self._send_piece(f"data: {json.dumps(openai_error(error))}\n\n")
-        self._send_piece("data: [DONE]\n\n")
-        self._send_piece("")
+        def read(length: str | bytes, base: int) -> int:
+            try:
+                size = int(length, base)
+            except ValueError:
+                raise ReplayError("The request does not say how long it is.") from None
+            if not 0 <= size <= MAX_REQUEST_BYTES - len(body):
+                limit = f"A request may hold {MAX_REQUEST_BYTES // 2**20} MB at most."
+                raise ReplayError(limit, "too_large", 413)
+            body.extend(self.rfile.read(size))
+            return size
 
-    def _send_head(self, status: int, headers: dict[str, str]) -> None:
-        self.send_response(status)
-        closing = {"Connection": "close"} if self.close_connection else {}
-        for name, value in (closing | headers).items():
-            self.send_header(name, value)
+        if self.headers.get("Transfer-Encoding") == "chunked":
+            while read(self.rfile.readline(100), 16):
+                self.rfile.readline(100)
+            self.rfile.readline(100)
+        else:
+            read(self.headers.get("Content-Length", "0"), 10)
+        return bytes(body)
+
+    def _send(self, reply: Reply) -> None:
+        self.send_response_only(reply.status)
+        for name, lines in reply.headers.items():
+            for line in lines.splitlines():  # One for each cookie.
+                self.send_header(name, line)
+        if self.close_connection:
+            self.send_header("Connection", "close")
+        if isinstance(reply.body, bytes):
+            self.send_header("Content-Length", str(len(reply.body)))
+            self.end_headers()
+            self.wfile.write(reply.body)
+            return
+        self.send_header("Transfer-Encoding", "chunked")
         self.end_headers()
-
-    def _send_piece(self, text: str) -> None:
-        self.wfile.write(b"%x\r\n%s\r\n" % (len(text), text.encode("ascii")))
+        for piece in reply.body:
+            self.wfile.write(b"%x\r\n%s\r\n" % (len(piece), piece))
+        self.wfile.write(b"0\r\n\r\n")
 
     def log_message(self, format: str, *args: Any) -> None:
         """Keep the access log out of notebooks and test reports."""
-
-
-def _parse(body: bytes) -> Json:
-    try:
-        request = json.loads(body)
-    except ValueError:
-        raise ReplayError("The request is not JSON.") from None
-    if not isinstance(request, dict):
-        raise ReplayError("The request is not a JSON object.")
-    return request

@@ -1,116 +1,148 @@
-"""Asking a real server, and making sure that its reply is whole before anyone keeps it."""
+"""Asking a real server, and making sure that a model's reply is whole before anyone keeps it."""
 
-import json
+import base64
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from . import replies
+from . import chat, models
+from .entries import EVENTS, LINES, Call, parsed, read_events
 from .errors import ReplayError
-from .recording import Json, is_whole, shaping_part
+from .server import Json, Request
+
+if TYPE_CHECKING:
+    import httpx2
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
-SHORTEST_SECRET = 8  # A shorter key is a placeholder, such as "unused", and may well be in a text.
+LIVE = "agent_replay.live"  # Marks our own requests, which `intercept` lets through.
+PATIENCE = 600  # Seconds, as in OpenAI's and Anthropic's clients.
+# These describe one connection, so they are not passed on.
+NOT_SENT = (
+    "host",
+    "connection",
+    "content-length",
+    "transfer-encoding",
+    "accept-encoding",
+    "expect",
+)
+# Those that a program acts on. Others may identify an account, and change with every call.
+KEPT_HEADERS = (
+    *("content-type", "content-disposition", "content-range", "etag", "last-modified"),
+    *("link", "location", "mcp-session-id", "retry-after", "x-total-count"),
+)
 
 
-class Upstream:
-    """`name` is for messages, and `source` is what a recording notes of this server."""
+def checked_address(url: str) -> str:
+    url = url.strip().rstrip("/")
+    if not (url.startswith(("http://", "https://")) and urlsplit(url).hostname):
+        raise ReplayError("The upstream is not an address such as https://api.openai.com/v1.")
+    return url
 
-    def __init__(
-        self, url: str, key: str | None, name: str = "", source: Json | None = None
-    ) -> None:
-        self.url, self._key = url.strip().rstrip("/"), (key or "").strip()
-        self._host = urlsplit(self.url).hostname
-        if not (self._host and self.url.startswith(("http://", "https://"))):
-            raise ReplayError("The upstream is not an address such as https://api.openai.com/v1.")
-        if not all("!" <= character <= "~" for character in self._key):
-            raise ReplayError("The key holds a space or a curly quote, or the like.")
-        self.name = name or f"The server at {self._host}"
-        self.source = source or {"server": self._host}
 
-    def entry(self, request: Json) -> Json:
-        """The request with its reply, fit to be kept: whole and, for a chat, in pieces too."""
-        entry = self.ask(request)
-        if any(piece.get("finish_reason") == "length" for piece in entry.get("stream", [])):
-            cut = "The reply was cut off at its limit, so it was not recorded."
-            raise ReplayError(cut, "reply_cut_off")
-        if self._without_key(text := json.dumps(entry)) != text:
-            raise ReplayError("The request or its reply holds the key.", "key_in_text")
-        return entry
+def checked_key(key: str) -> str:
+    if not all("!" <= character <= "~" for character in key.strip()):
+        raise ReplayError("The key holds a space or a curly quote, or the like.")
+    return key.strip()
 
-    def ask(self, request: Json) -> Json:
-        entry: Json = {"request": shaping_part(request)}
-        if request.get("stream"):
-            chunks = [*self.chunks(request)]
-            entry["reply"] = replies.joined(chunks)
-            entry["stream"] = [choice for chunk in chunks for choice in chunk["choices"]]
-        else:
-            path = "/chat/completions" if "messages" in request else "/embeddings"
-            with self._call() as client:
-                entry["reply"] = client.post(path, body=request, cast_to=object)
-                self._refuse_errors(entry["reply"])
-                if "messages" in request:
-                    entry["stream"] = replies.as_pieces(entry["reply"])
-        if not is_whole(entry):
-            raise ReplayError(f"{self.name} sent something that is not a reply.", "bad_reply")
-        return entry
 
-    def chunks(self, request: Json) -> Iterator[Json]:
-        """The reply as it is written. One that breaks off is an error."""
-        import openai
+class Sender:
+    """Sends requests to the addresses that they name. `name` is the server's, for messages."""
 
-        finished: dict[int, bool] = {}
-        options = {"cast_to": object, "stream": True, "stream_cls": openai.Stream[object]}
-        with (
-            self._call() as client,
-            client.post("/chat/completions", body=request, **options) as stream,
-        ):
-            for chunk in stream:
-                chunk["choices"] = chunk.get("choices") or []
-                for choice in chunk["choices"]:
-                    self._refuse_errors(choice)
-                    index = choice.get("index", 0)
-                    finished[index] = bool(finished.get(index) or choice.get("finish_reason"))
-                yield chunk
-        if not finished or not all(finished.values()):
-            raise ReplayError(f"{self.name} broke off in mid-reply.", "broken_stream")
+    def __init__(self, name: str = "") -> None:
+        self._name = name
 
     @cached_property
-    def _client(self) -> Any:
-        import openai
+    def client(self) -> "httpx2.Client":
+        import httpx2
 
         # A company's proxy could not deliver a request to this machine.
-        http = openai.DefaultHttpxClient(trust_env=self._host not in LOOPBACK)
-        key = self._key or "unused"  # Never None, or the client would find OPENAI_API_KEY.
-        return openai.OpenAI(base_url=self.url, api_key=key, max_retries=0, http_client=http)
+        direct = dict.fromkeys(["all://127.0.0.1", "all://localhost", "all://[::1]"])
+        return httpx2.Client(timeout=httpx2.Timeout(PATIENCE, connect=10), mounts=direct)
+
+    def close(self) -> None:
+        if "client" in vars(self):
+            self.client.close()
+
+    def entry(self, request: Request, call: Call) -> Json:
+        """The call with its reply, as a tape holds them. A model's error is raised instead."""
+        with self._response(request, call) as response:
+            body, kind = response.read(), response.headers.get("content-type", "")
+        entry = call.asked()
+        if EVENTS in kind or LINES in kind:
+            lines = re.split(r"\r\n?|\n", response.text)
+            entry["headers"] = {"content-type": kind}
+            entry["events"] = [*read_events([*lines, ""], kind)]
+        if call.to_model:
+            return self._models_entry(entry, call, response.text, self.name(request))
+        kept = {name: response.headers[name] for name in KEPT_HEADERS if name in response.headers}
+        if cookies := response.headers.get_list("set-cookie"):
+            kept["set-cookie"] = "\n".join(cookies)  # For the live client. `Secrets` removes it.
+        entry |= {"status": response.status_code, "headers": kept}
+        if "events" in entry:
+            return entry
+        try:
+            return entry | {"text": body.decode()}
+        except UnicodeDecodeError:
+            return entry | {"base64": base64.b64encode(body).decode()}
+
+    def chunks(self, request: Request, call: Call) -> Iterator[Json]:
+        """A chat completion as it is written. One that breaks off is an error."""
+        chunks = []
+        with self._response(request, call) as response:
+            for event in read_events(response.iter_lines(), EVENTS):
+                if isinstance(chunk := event["data"], dict):
+                    chunks.append(chunk)
+                    if not models.failure_in(chunk):
+                        yield chunk
+        models.require_whole(call.name, chunks, True, self.name(request))
+
+    def name(self, request: Request) -> str:
+        return self._name or f"The server at {urlsplit(request.url).hostname}"
+
+    def _models_entry(self, entry: Json, call: Call, text: str, name: str) -> Json:
+        streamed = "events" in entry
+        parts = [event["data"] for event in entry["events"]] if streamed else [parsed(text)]
+        models.require_whole(call.name, parts, streamed, name)
+        if call.name != models.CHAT:
+            whole = models.packed(parts[0]) if models.embeds(call.name) else parts[0]
+            return entry if streamed else entry | {"reply": whole}
+        try:
+            if not streamed:
+                return entry | {"reply": parts[0], "stream": chat.as_pieces(parts[0])}
+            chunks = [part for part in parts if isinstance(part, dict)]
+            stream = [choice for chunk in chunks for choice in chunk.get("choices") or []]
+            return call.asked() | {"reply": chat.joined(chunks), "stream": stream}
+        except (KeyError, TypeError, AttributeError):
+            raise ReplayError(f"{name} sent something that is not a reply.", "bad_reply") from None
 
     @contextmanager
-    def _call(self) -> Iterator[Any]:
+    def _response(self, request: Request, call: Call) -> Iterator["httpx2.Response"]:
+        import httpx2
+
+        headers: Any = [
+            (name, value.encode("latin-1"))
+            for name, value in request.headers.items()
+            if name not in NOT_SENT
+        ]
         try:
-            yield self._client
-        except ReplayError:
-            raise
-        except Exception as error:  # In mid-stream the client lets its transport's errors through.
-            status = getattr(error, "status_code", 400)
-            raise self._failure(getattr(error, "body", None) or str(error), status) from None
-
-    def _refuse_errors(self, part: Any) -> None:
-        """Some servers report a failure inside a reply whose status is 200."""
-        if not isinstance(part, dict):
-            raise ReplayError(f"{self.name} sent something that is not a reply.", "bad_reply")
-        if part.get("error") or part.get("finish_reason") == "error":
-            raise self._failure(part.get("error") or "its reply ended in an error", 400)
-        for choice in part.get("choices") or []:
-            self._refuse_errors(choice)
-
-    def _failure(self, said: Any, status: int) -> ReplayError:
-        details = said if isinstance(said, dict) else {}
-        # A provider that refuses a key quotes a part of it.
-        message = "it refused the key" if status == 401 else str(details.get("message", said))
-        code = details["code"] if isinstance(details.get("code"), str) else "upstream_error"
-        return ReplayError(f"{self.name} failed: {self._without_key(message)[:500]}", code, status)
-
-    def _without_key(self, text: str) -> str:
-        return text.replace(self._key, "[key]") if len(self._key) >= SHORTEST_SECRET else text
+            # Not `client.stream`, which would add the cookies of earlier replies.
+            extensions = {LIVE: True, "timeout": self.client.timeout.as_dict()}
+            outgoing = httpx2.Request(
+                request.method, request.url, headers=headers, content=request.body,
+                extensions=extensions,
+            )  # fmt: skip
+            response = self.client.send(outgoing, stream=True)
+            try:
+                if call.to_model and not response.is_success:
+                    response.read()
+                    said = models.failure_in(parsed(response.text)) or response.text
+                    status = response.status_code if response.is_error else 400
+                    raise models.upstream_error(self.name(request), said, status)
+                yield response
+            finally:
+                response.close()
+        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+            raise models.upstream_error(self.name(request), error) from None

@@ -1,55 +1,71 @@
 import json
+from pathlib import Path
 
+import httpx
 import pytest
 
-from agent_replay.recording import FILE_END, Recording, key_of
+from agent_replay import ReplayError, serve
+from agent_replay.matching import key_of
+from agent_replay.recording import Recording
+
+FORMAT_1 = Path(__file__).with_name("format_1.json")  # As the release with that format wrote it.
 
 
-def entry(text):
-    return {"request": {"input": [text]}, "reply": {"data": [{"embedding": [0.125] * 30}]}}
+def add(recording, text):
+    recording.entries.append({"call": "GET /", "request": text, "text": "Yes"})
+    recording.save()
 
 
 def texts(path):
-    return [request["input"][0] for request in Recording.open(path).requests()]
+    return [entry["request"] for entry in Recording.open(path).entries]
 
 
 def test_the_key_ignores_spelling_but_not_the_order_of_a_schemas_fields():
-    assert key_of({"a": 0, "b": 1, "stream": True}) == key_of({"b": 1, "a": 0.0})
-    assert key_of({"a": 1}) != key_of({"a": True})
-    assert key_of({"properties": {"a": 1, "b": 2}}) != key_of({"properties": {"b": 2, "a": 1}})
+    def key(**request):
+        return key_of({"call": "POST /", "request": request})
+
+    assert key(a=0, b=1) == key(b=1, a=0.0) and key(a=1) != key(a=True)
+    assert key(properties={"a": 1, "b": 2}) != key(properties={"b": 2, "a": 1})
 
 
-def test_adding_gives_the_same_bytes_as_saving_and_does_not_replace_the_file(tmp_path):
-    recording = Recording.open(path := tmp_path / "new/tape.json")
-    recording.add(entry("first"), {})
-    inode = path.stat().st_ino
-    for text in ("둘째", "half an emoji \ud83d"):
-        recording.add(entry(text), {})
-        assert json.loads(path.read_bytes())["entries"][-1] == entry(text)
-    added = path.read_bytes()
-    assert path.stat().st_ino == inode
-    recording.keep_only(recording.entries)
-    assert path.read_bytes() == added and [*path.parent.iterdir()] == [path]
+def test_two_writers_and_an_editors_line_ends_lose_nothing(tape):
+    one, other = Recording.open(tape), Recording.open(tape)
+    add(one, "a")
+    add(other, "둘째")
+    add(one, "half an emoji \ud83d")
+    tape.write_bytes(b"\xef\xbb\xbf" + tape.read_bytes().replace(b"\n", b"\r\n"))
+    add(other, "d")
+    assert texts(tape) == ["a", "둘째", "half an emoji \ud83d", "d"]
+    assert [*tape.parent.iterdir()] == [tape]
 
 
-@pytest.mark.parametrize("written", [0, 1, 7, 150])
-def test_an_addition_that_was_interrupted_loses_nothing_earlier(tmp_path, written):
-    recording = Recording.open(path := tmp_path / "tape.json")
-    recording.add(entry("kept"), {})
-    before = path.read_bytes()
-    recording.add(entry("torn"), {})
-    after, cut = path.read_bytes(), len(before) - len(FILE_END) + written
-    path.write_bytes(after[:cut] + before.ljust(len(after), b"\t")[cut:])
-    Recording.open(path).add(entry("later"), {})
-    assert texts(path) == ["kept", "later"] and json.loads(path.read_bytes())
+def test_format_1_replays_unchanged_and_can_be_added_to(tmp_path, model):
+    def ask(server, text):
+        request = {"model": "m", "messages": [{"role": "user", "content": text}]}
+        headers = {"Authorization": f"Bearer {server.key}"}
+        reply = httpx.post(f"{server.url}/chat/completions", json=request, headers=headers)
+        return reply.json()["choices"][0]["message"]["content"]
+
+    (tape := tmp_path / "tape.json").write_bytes(FORMAT_1.read_bytes())
+    with serve(tape) as server:
+        assert [ask(server, "Tea"), ask(server, "Tea")] == ["You said: Tea"] * 2
+    assert tape.read_bytes() == FORMAT_1.read_bytes()
+    with serve(tape, upstream=model.url) as server:
+        ask(server, "Cocoa")
+    assert Recording.open(tape).entries[:-1] == json.loads(FORMAT_1.read_bytes())["entries"]
 
 
-def test_two_writers_and_an_editors_line_ends_lose_nothing(tmp_path):
-    path = tmp_path / "tape.json"
-    one, other = Recording.open(path), Recording.open(path)
-    one.add(entry("a"), {"server": "x"})
-    other.add(entry("b"), {"server": "x"})
-    one.add(entry("c"), {"server": "x"})
-    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
-    other.add(entry("d"), {"server": "x"})
-    assert texts(path) == ["a", "b", "c", "d"]
+@pytest.mark.parametrize("begun", [b"\n  ]\n}\n", b",  ]\n}\n", b',\n    {\n      "request": {"m'])
+def test_format_1_opens_whole_after_an_addition_that_was_interrupted(tmp_path, begun):
+    torn = FORMAT_1.read_bytes().removesuffix(b"\n  ]\n}\n") + begun + b"\t" * 90
+    (tape := tmp_path / "tape.json").write_bytes(torn)
+    assert Recording.open(tape).entries == json.loads(FORMAT_1.read_bytes())["entries"]
+
+
+def test_a_merge_conflict_is_named_with_its_remedy(tmp_path):
+    conflict = b"<<<<<<< HEAD\n    {\n=======\n    {\n>>>>>>> theirs\n"
+    (tape := tmp_path / "t.json").write_bytes(
+        FORMAT_1.read_bytes().replace(b"    {\n", conflict, 1)
+    )
+    with pytest.raises(ReplayError, match="conflict markers.*git checkout --ours"):
+        Recording.open(tape)

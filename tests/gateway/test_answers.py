@@ -138,7 +138,7 @@ def test_a_child_process_records_through_its_parent(local, path):
     )
     subprocess.run([sys.executable, "-c", child], check=True)
     model.invoke("Parent")
-    entries = Recording.open(path).entries.values()
+    entries = Recording.open(path).entries
     assert [e["request"]["messages"][0]["content"] for e in entries][-2:] == ["Child", "Parent"]
 
 
@@ -154,9 +154,9 @@ def without_first_reply(text):
         (lambda text: text[:900], "is damaged. Restore it with `course restore"),
         (lambda text: "", "is damaged"),
         (lambda text: "[]", "is damaged"),
-        (lambda text: "<<<<<<< HEAD\n" + text, "is damaged"),
+        (lambda text: "<<<<<<< HEAD\n" + text, "conflict markers"),
         (without_first_reply, "is damaged"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "newer format"),
+        (lambda text: text.replace('"format": ', '"format": 9'), "newer format"),
     ],
 )
 @pytest.mark.parametrize("on_miss", ["ask", "record"])

@@ -40,7 +40,7 @@ def test_every_cell_was_run_in_order_and_none_escapes_comparison(lesson):
 def test_the_recording_is_of_todays_model_and_each_reply_is_its_stream(lesson):
     recording = Recording.open(files.recording_path(lesson.stem))
     assert recording.source["modelfile"] == local_model.fingerprint()
-    for entry in (entry for entry in recording.entries.values() if "stream" in entry):
+    for entry in (entry for entry in recording.entries if "stream" in entry):
         message = entry["reply"]["choices"][0]["message"]
         streamed = "".join(piece["delta"].get("content") or "" for piece in entry["stream"])
         assert (message["role"], message.get("content") or "") == ("assistant", streamed)
@@ -63,8 +63,8 @@ def test_nbval_catches_a_planted_result_and_an_unused_reply(folder):
     assert "shop {'eggs': 13}" in text
     lesson.write_text(text.replace("shop {'eggs': 13}", "shop {'eggs': 14}"), encoding="utf-8")
     recording = Recording.open(files.recording_path(lesson.stem))
-    recording.entries |= Recording.open(files.recording_path("00_setup")).entries
-    recording.keep_only(recording.entries)
+    recording.entries += Recording.open(files.recording_path("00_setup")).entries
+    recording.save()
     for name in ("conftest.py", "pyproject.toml"):
         (folder / name).write_bytes((ROOT / name).read_bytes())
     # If the test run obeyed this file, every cell after the first would fail.

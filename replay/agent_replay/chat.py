@@ -1,8 +1,9 @@
-"""A chat's reply in its two forms, whole and streamed, so that one recording serves both."""
+"""An OpenAI chat completion, whole and streamed, so that one recording serves both forms."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from .recording import Json
+from .server import Json
 
 # Servers may repeat these in every chunk. Any other text is a piece, to be added to the last.
 LABELS = ("role", "id", "type", "name", "finish_reason", "format")
@@ -13,7 +14,7 @@ def joined(chunks: list[Json]) -> Json:
     choices: list[Json] = []
     for chunk in chunks:
         reply |= {name: value for name, value in chunk.items() if value}
-        _extend(choices, [{"index": 0, **choice} for choice in chunk["choices"]])
+        _extend(choices, [{"index": 0, **choice} for choice in chunk.get("choices") or []])
     for choice in choices:
         choice["message"] = {"role": "assistant", "content": None} | choice.pop("delta", {})
         for call in choice["message"].get("tool_calls", []):
@@ -31,6 +32,17 @@ def as_pieces(reply: Json) -> list[Json]:
             piece["delta"]["tool_calls"] = [{**call, "index": n} for n, call in enumerate(calls)]
         pieces.append(piece)
     return pieces
+
+
+def chunks(entry: Json, request: Json) -> Iterator[Json]:
+    """The recorded stream, with the count of tokens at its end if the request asks for that."""
+    envelope = {name: value for name, value in entry["reply"].items() if name != "usage"}
+    envelope["object"] = "chat.completion.chunk"
+    for choice in entry["stream"]:
+        yield {**envelope, "choices": [choice]}
+    match request:
+        case {"stream_options": {"include_usage": True}}:
+            yield {**envelope, "choices": [], "usage": entry["reply"].get("usage")}
 
 
 def _merge(whole: Json, piece: Json) -> Json:
