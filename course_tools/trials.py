@@ -147,7 +147,7 @@ def lessons_that_need(trial: str) -> list[str]:
     return [
         path.stem[:2]
         for path in recordings
-        if any(KINDS[trial](request) for request in open_recording(path).requests())
+        if any(KINDS[trial](entry["request"]) for entry in open_recording(path).entries)
     ]
 
 
