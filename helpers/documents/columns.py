@@ -87,14 +87,14 @@ def _bridges(row: Row, gutter: float, gutters: list[float]) -> bool:
         return False
     nearest = max(other for other in gutters if other <= values[0].left)
     is_indented = values[0].left - nearest > 4 * values[0].height
-    return label.endswith(":") or is_indented or _is_figure(value) and not value.endswith(".")
+    return label.endswith(":") or is_indented or rows.is_figure(value) and not value.endswith(".")
 
 
 def _are_prose(left: list[Row], right: list[Row]) -> bool:
     if len(left) < 3 or len(right) < 2:
         return False
     pieces = [piece for row in left + right for piece in row]
-    if sum(_is_figure(piece.text) for piece in pieces) > len(pieces) / 5:
+    if len([piece for piece in pieces if rows.is_figure(piece.text)]) > len(pieces) / 5:
         return False
     # With three columns, only the two beside this gutter are judged here.
     return _flows([_whole(row, -1) for row in left]) and _flows([_whole(row, 0) for row in right])
@@ -115,15 +115,13 @@ def _flows(lines: list[Piece]) -> bool:
         for before, after in pairwise(lines)
         if _is_long(before.text) and before.length > 0.7 * width and before.text[-1] not in ".!?。"
     ]
-    uncapitalised = sum(text[0].isalpha() and not text[0].isupper() for text in running_on)
+    uncapitalised = len(
+        [text for text in running_on if text[0].isalpha() and not text[0].isupper()]
+    )
     has_sentences = any(PUNCTUATION.search(line.text) for line in lines) or len(lines) > 5
     breaks = len(lines) - 1
     return has_sentences and len(running_on) >= breaks * 0.4 and uncapitalised >= breaks / 4
 
 
 def _is_long(text: str) -> bool:
-    return sum(map(str.isalpha, text)) >= SHORTEST_LINE
-
-
-def _is_figure(text: str) -> bool:
-    return sum(map(str.isdigit, text)) >= max(sum(map(str.isalpha, text)) - 2, 1)
+    return len([*filter(str.isalpha, text)]) >= SHORTEST_LINE

@@ -1,19 +1,39 @@
-"""The lines that the recogniser gives, with their losses marked and their wide gaps found."""
+"""RapidOCR's reading of single lines, with their losses marked and their wide gaps found."""
 
 import cmath
 import re
-from dataclasses import dataclass
+import threading
+from dataclasses import dataclass, field
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
 import numpy
+from PIL import Image
 
-from helpers.documents import ink, losses
+from helpers.documents import images, ink, ocr_losses
 from helpers.documents.page import UNREAD
 from helpers.documents.rows import Piece
 
+SURE = 0.95
 PADDING = 0.3  # The detector's margin round a line, as a multiple of its height.
 INSET = 0.15  # That margin makes lines seem taller, so gaps are widened to match.
+lock = threading.RLock()
+
+
+@cache
+def engine(shortest_line: int = 320) -> Any:
+    """Its models come in its wheel. It pads each line to `shortest_line` pixels."""
+    from rapidocr import RapidOCR
+
+    settings = {
+        "Global.log_level": "error",
+        "Global.max_side_len": images.LONGEST_SIDE,
+        "Global.use_cls": False,  # It turns single lines over, and leaves them out of order.
+        "Global.return_word_box": True,  # Where each letter is, to see which were skipped.
+        "Rec.rec_img_shape": [3, 48, shortest_line],
+    }
+    return RapidOCR(params=settings)
 
 
 @dataclass(frozen=True)
@@ -21,7 +41,11 @@ class Line:
     text: str
     score: float
     # For each stretch of ink: the letters before it, and its ends as shares of the line's length.
-    parts: list[tuple[int, float, float]]
+    parts: list[tuple[int, float, float]] = field(default_factory=list)
+
+    @property
+    def is_sure(self) -> bool:
+        return self.score >= SURE and UNREAD not in self.text
 
     def pieces(self, start: complex, along: complex, height: float) -> list[Piece]:
         """The detector runs across a narrow gutter or from cell to cell, so the line is cut."""
@@ -47,16 +71,37 @@ class Line:
 def read(result: Any) -> list[Line]:
     found = zip(result.txts, result.scores, result.word_results, result.imgs, strict=True)
     return [
-        Line(losses.marked(text, score, letters, picture), score, _parts(letters, picture))
+        Line(ocr_losses.marked(text, score, letters, picture), score, _parts(letters, picture))
         for text, score, letters, picture in found
     ]
+
+
+def read_words(pictures: list[numpy.ndarray]) -> list[Line]:
+    with lock:
+        return read(engine(96).recognize_txt(pictures)) if pictures else []
+
+
+def with_korean(lines: list[Line], pictures: list[numpy.ndarray]) -> list[Line]:
+    """Read the doubtful lines again as Korean, and those that may be Hangul taken for Chinese."""
+    from helpers.documents import korean  # Imported late, since it is also run as a program.
+
+    if all(line.is_sure for line in lines):
+        return lines
+    again = [n for n, x in enumerate(lines) if not x.is_sure or re.search("[ぁ-鿿]", x.text)]
+    texts = korean.read(
+        [Image.fromarray(pictures[n]) for n in again], [lines[n].text for n in again]
+    )
+    better = {n: Line(text, 1.0) for n, text in zip(again, texts, strict=True) if text}
+    if all(lines[n].is_sure for n in better):
+        return lines
+    return [better.get(n, line) for n, line in enumerate(lines)]
 
 
 def _parts(letters: Any, picture: numpy.ndarray) -> list[tuple[int, float, float]]:
     if not letters.word_cols:
         return []
     height, width = picture.shape[:2]
-    places = losses.letter_places(letters, width)
+    places = ocr_losses.letter_places(letters, width)
     parts = []
     for left, right in ink.stretches(picture):
         before, through = numpy.searchsorted(places, [left - height / 3, right + height / 3])

@@ -13,6 +13,8 @@ from PIL.Image import Image
 from helpers.documents import limits, pdf_page, pdf_view
 from helpers.documents.limits import DocumentError
 from helpers.documents.page import File, Reading
+from helpers.documents.pdf_fonts import FontCheck
+from helpers.documents.tables import Columns
 
 T = TypeVar("T")
 _lock = threading.RLock()  # PDFium must never run in two threads at once.
@@ -28,8 +30,8 @@ def is_pdf(file: File) -> bool:
 
 
 def texts(file: File) -> Iterator[Reading]:
-    trusted_fonts: set[str] = set()
-    return _each_page(file, lambda page: pdf_page.read(page, trusted_fonts))
+    fonts, columns = FontCheck(file), Columns()
+    return _each_page(file, lambda page: pdf_page.read(page, fonts, columns))
 
 
 def pictures(file: File) -> Iterator[Image]:

@@ -1,62 +1,90 @@
 """Text that looks right on the page, but whose font maps it to the wrong characters."""
 
-import math
 import re
-from collections import defaultdict
+import unicodedata
+from collections import Counter
+from dataclasses import replace
 from difflib import SequenceMatcher
+from functools import cache
 
+import numpy
 import pypdfium2 as pdfium
 
-from helpers.documents import ocr, pdf_view
-from helpers.documents.pdf_view import Box
-from helpers.documents.rows import Piece
+from helpers.documents import ocr_lines, pdf_view
+from helpers.documents.page import RAISED, UNREAD, File
+from helpers.documents.pdf_layer import Word
 
 PRIVATE = "[\ue000-\uf8ff\U000f0000-\U0010ffff]"
 # One private character on its own, or in front of a word, is a bullet or an icon.
 NONSENSE = re.compile(
     rf"[\0-\x08\x0e-\x1f\x7f-\x9f\ufffd]|\w{PRIVATE}|{PRIVATE}\d|({PRIVATE})(?!\1){PRIVATE}"
 )
-COMMON_LETTERS = frozenset("etaoinsrl")
-USUAL_SHARE = 0.55  # They make up more than this of most text in the Latin alphabet.
 ONLY_LATIN = re.compile("[dfglqsvzDFGLQRSUVZ]")  # No Greek or Cyrillic letter looks like these.
-SAMPLES = 3
+LOOKALIKES = str.maketrans("oil|!jszbgqv", "01111152899u", f" {RAISED}")
+LOOKS = 3  # At a glyph that OCR is never sure of.
 
 
-def garbled(page: pdfium.PdfPage, pieces: list[Piece], trusted: set[str]) -> set[Piece]:
-    """The pieces that need OCR. `trusted` gathers the fonts that a document has proved right."""
-    fonts = defaultdict(list)
-    for piece in pieces:
-        fonts[piece.font].append(piece)
-    wrong = set()
-    for font, written in fonts.items():
-        nonsense = [piece for piece in written if NONSENSE.search(piece.text)]
-        wrong.update(nonsense)
-        if len(nonsense) > len(written) / 2:
-            wrong.update(written)
-        elif font not in trusted and _is_odd(written):
-            samples = sorted(written, key=lambda piece: -len(piece.text))[:SAMPLES]
-            if sum(_looks_different(page, piece) for piece in samples) > len(samples) / 2:
-                wrong.update(written)
-            elif font and len(samples) == SAMPLES:
-                trusted.add(font)
-    return wrong
+class FontCheck:
+    """Looks with OCR at one word for each glyph of a document, and at every word that is wrong."""
+
+    def __init__(self, file: File) -> None:
+        # With no font and no map of its own, a PDF draws the very letters that it names.
+        self.is_needed = bool(re.search(rb"/(ToUnicode|FontFile|Type3|ObjStm)", file.data))
+        self.looks: Counter[object] = Counter()
+        self.doubted: set[object] = set()
+
+    def corrections(self, page: pdfium.PdfPage, words: list[Word]) -> dict[Word, Word]:
+        """For each word that the page does not show, what it does show, or a mark."""
+        paper = pdf_view.paper(page)
+        render = cache(lambda: pdf_view.part(page, paper))
+
+        def picture(word: Word) -> numpy.ndarray:
+            whole, scale = render()
+            return pdf_view.cut_out(whole, word.moved(scale, -paper.corner * scale))
+
+        words = [w for w in words if w.visible and w.length > 1 < w.height < max(paper.size)]
+        nonsense = [word for word in words if NONSENSE.search(word.text)]
+        pictures = [*map(picture, nonsense)]
+        seen = ocr_lines.with_korean(ocr_lines.read_words(pictures), pictures)
+        found = {word: _reread(word, line) for word, line in zip(nonsense, seen, strict=True)}
+        self.doubted.update(*(word.glyphs for word in nonsense if not re.search(r"\w", word.text)))
+        unsure = {}
+        for word in sorted(words if self.is_needed else [], key=lambda word: -len(word.text)):
+            unproved = {glyph for glyph in word.glyphs if self.looks[glyph] < LOOKS}
+            if word in found or not unproved:
+                continue
+            (line,) = ocr_lines.read_words([picture(word)])
+            if line.is_sure and _plain(line.text) == _plain(word.text):
+                self.looks.update(dict.fromkeys(word.glyphs, LOOKS))
+                self.doubted -= word.glyphs
+            elif unproved & self.doubted or line.is_sure and _contradicts(line.text, word.text):
+                self.doubted |= unproved
+                found[word] = _reread(word, line)
+            else:
+                self.looks.update(unproved)
+                unsure[word] = line
+        return found | {
+            w: _reread(w, line) for w, line in unsure.items() if w.glyphs & self.doubted
+        }
 
 
-def _is_odd(pieces: list[Piece]) -> bool:
-    """A cheap test that spares most documents the look that settles it."""
-    text = re.sub(r"[\s\d.,:/_-]", "", "".join(piece.text for piece in pieces)).lower()
-    return len(text) >= 8 and sum(map(COMMON_LETTERS.__contains__, text)) < USUAL_SHARE * len(text)
+def _reread(word: Word, seen: ocr_lines.Line) -> Word:
+    return replace(word, text=seen.text if seen.is_sure and seen.text else UNREAD)
 
 
-def _looks_different(page: pdfium.PdfPage, piece: Piece) -> bool:
-    xs, ys = (piece.start.real, piece.end.real), (piece.start.imag, piece.end.imag)
-    box = Box(min(xs), min(ys), max(xs), max(ys)).grown(piece.height * 0.55)
-    box = box.within(pdf_view.paper(page))
-    if min(box.size) < 3:
-        return False
-    picture, _ = pdf_view.part(page, box)
-    seen = ocr.sure_line(picture.rotate(math.degrees(piece.angle), expand=True, fillcolor="white"))
-    if not ONLY_LATIN.search(seen) or len(seen) < 6:
-        return False
-    shown, written = ("".join(text.lower().split()) for text in (seen, piece.text))
-    return SequenceMatcher(None, shown, written, autojunk=False).ratio() < 0.6
+def _contradicts(seen: str, written: str) -> bool:
+    """Whether OCR saw other letters. That it drops a letter or adds one proves nothing."""
+    if any(letter >= "\u0250" for letter in _plain(written) if letter.isalnum()):
+        is_latin = len(seen) >= 6 and ONLY_LATIN.search(seen)
+        return bool(is_latin) and SequenceMatcher(None, _plain(seen), _plain(written)).ratio() < 0.3
+    if len(written) < 3:  # Out of context, only digits are safe to judge.
+        return seen != written and re.sub(r"\d", "0", seen) == re.sub(r"\d", "0", written)
+    pairs = zip(_plain(seen), _plain(written), strict=False)
+    differs = any(a != b and a.isascii() and a.isalnum() and b.isascii() for a, b in pairs)
+    return differs and len(_plain(seen)) == len(_plain(written))
+
+
+def _plain(text: str) -> str:
+    """Without what OCR cannot be trusted to tell: case, accents, spaces, and O from 0."""
+    letters = unicodedata.normalize("NFKD", text).lower().translate(LOOKALIKES)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -2,30 +2,49 @@
 
 import cmath
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from helpers.documents.rows import Piece
+from helpers.documents.pdf_view import Box
+from helpers.documents.rows import Piece, is_sideways
 
 LINE_HEIGHT = 14.0
 HIDDEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+NO_COMMENTS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
 
 
 def take(page: pdfium.PdfPage, angle: float) -> list[Piece]:
     """The values, each in its place. They are then hidden, or OCR would read them again."""
     pieces = []
+    for note in _annotations(page):
+        if text := " ".join(_value(page, note).split()):
+            pieces.append(_placed(text, note, angle))
+            raw.FPDFAnnot_SetFlags(note, raw.FPDF_ANNOT_FLAG_HIDDEN)
+    return pieces
+
+
+def strikes(page: pdfium.PdfPage) -> list[Box]:
+    """Each stretch of a line that a reviewer struck out."""
+    boxes, quad = [], raw.FS_QUADPOINTSF()
+    for note in _annotations(page):
+        if raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_STRIKEOUT:
+            for index in range(raw.FPDFAnnot_CountAttachmentPoints(note)):
+                raw.FPDFAnnot_GetAttachmentPoints(note, index, quad)
+                boxes.append(Box.of(quad.x1, quad.y3, quad.x2, quad.y1))
+    return boxes
+
+
+def _annotations(page: pdfium.PdfPage) -> Iterator[Any]:
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         note = raw.FPDFPage_GetAnnot(page, index)
         try:
-            if not raw.FPDFAnnot_GetFlags(note) & HIDDEN and (text := _value(page, note).strip()):
-                pieces.append(_placed(" ".join(text.split()), note, angle))
-                raw.FPDFAnnot_SetFlags(note, raw.FPDF_ANNOT_FLAG_HIDDEN)
+            if not raw.FPDFAnnot_GetFlags(note) & HIDDEN:
+                yield note
         finally:
             raw.FPDFPage_CloseAnnot(note)
-    return pieces
 
 
 def _value(page: pdfium.PdfPage, note: Any) -> str:
@@ -33,7 +52,12 @@ def _value(page: pdfium.PdfPage, note: Any) -> str:
     if subtype == raw.FPDF_ANNOT_FREETEXT:
         return _string(raw.FPDFAnnot_GetStringValue, note, b"Contents")
     if subtype != raw.FPDF_ANNOT_WIDGET:
-        return ""
+        comment = (
+            ""
+            if subtype in NO_COMMENTS
+            else _string(raw.FPDFAnnot_GetStringValue, note, b"Contents")
+        )
+        return f"[comment: {comment}]" if comment.strip() else ""
     kind = raw.FPDFAnnot_GetFormFieldType(form, note) if form else -1
     if kind < 0:  # Merging PDFs often keeps the fields and loses the form that lists them.
         return _string(raw.FPDFAnnot_GetStringValue, note, b"V")
@@ -54,7 +78,7 @@ def _placed(text: str, note: Any, angle: float) -> Piece:
     box = raw.FS_RECTF()
     raw.FPDFAnnot_GetRect(note, box)
     length, height = abs(box.right - box.left), abs(box.top - box.bottom)
-    if round(angle / 1.5708) % 2:
+    if is_sideways(angle):
         length, height = height, length
     # A tall box's label stands beside its first line.
     rise = (height - LINE_HEIGHT) / 2 if height > 2.5 * LINE_HEIGHT else 0

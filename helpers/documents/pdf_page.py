@@ -2,99 +2,114 @@
 
 import cmath
 import math
-from difflib import SequenceMatcher
+from bisect import bisect
+from dataclasses import replace
+from functools import reduce
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from PIL import ImageDraw
 
-from helpers.documents import layout, ocr, pdf_fonts, pdf_forms, pdf_layer, pdf_pictures, pdf_view
-from helpers.documents.page import UNREAD, Reading, unreadable
+from helpers.documents import layout, ocr, pdf_forms, pdf_layer, pdf_view
+from helpers.documents.page import UNREAD, Reading, lost, struck_out, unreadable
+from helpers.documents.pdf_fonts import FontCheck
+from helpers.documents.pdf_layer import Word
 from helpers.documents.pdf_view import Box
 from helpers.documents.rows import Piece, commonest_angle
+from helpers.documents.tables import Columns
 
-# A page with less text than this, and a picture over this share of it, is a scan with a stamp.
-STAMP_CHARACTERS = 300
+STAMP_CHARACTERS = 300  # A page with less text than this over a large picture is a stamped scan.
 SCAN_SHARE = 0.2
-LOGO_SHARE = 0.03
-WRONG_MAP = "its font maps the text to the wrong characters, and OCR could not read it either"
-LOST_PICTURE = f"a picture on the page could not be read, and is marked {UNREAD}"
+SHORTEST_PICTURE = 20  # In points. Anything smaller is a bullet.
+OUTLINE_SEGMENTS = 20  # A drawing with more may be a letter that was turned into curves.
+WRONG_MAP = "a font maps the text to the wrong characters"
 
 
-def read(page: pdfium.PdfPage, trusted_fonts: set[str]) -> Reading:
-    layer = pdf_layer.pieces(page)
-    angle = commonest_angle(layer) if layer else -math.radians(page.get_rotation())
-    values = pdf_forms.take(page, angle)
-    if not layer and not values:
+def read(page: pdfium.PdfPage, fonts: FontCheck, columns: Columns) -> Reading:
+    lines = pdf_layer.lines(page)
+    words = [word for line in lines for word in line]
+    angle = commonest_angle([*words]) if words else -math.radians(page.get_rotation())
+    bars, values = _bars(page), pdf_forms.take(page, angle)
+    if not words and not values:
         is_blank = not any(page.get_objects()) and not raw.FPDFPage_GetAnnotCount(page)
         return Reading("") if is_blank else ocr.read(pdf_view.whole(page))
-    garbled = pdf_fonts.garbled(page, layer, trusted_fonts)
-    if garbled or not layer:
-        exact = [piece for piece in layer if piece not in garbled]
-        found = _scan(page, pdf_view.paper(page), hidden=exact)
-        if garbled and (found.failed or not found.pieces):
-            if _characters(exact) < _characters([*garbled]):
-                return unreadable(WRONG_MAP)
-            marks = [Piece(UNREAD, p.start, p.length, p.height, p.angle) for p in garbled]
-            return Reading(layout.text(exact + marks + values), f"in places, {WRONG_MAP}")
-        if found.failed:
+    corrected = fonts.corrections(page, words)
+    if len([word for word in corrected.values() if word.text == UNREAD]) > len(words) / 2:
+        return unreadable(f"{WRONG_MAP}, and OCR could not read it either")
+    lines = [_with_strikes([corrected.get(word, word) for word in line], bars) for line in lines]
+    layer = [piece for line in lines for piece in pdf_layer.pieces(line)]
+    box = _pictured_part(page)
+    found = _scan(page, box, layer) if box else ocr.Scan([])
+    seen, problems = found.pieces, [found.problem]
+    if box and found.failed:
+        is_large = math.prod(box.size) >= SCAN_SHARE * math.prod(pdf_view.paper(page).size)
+        if is_large and sum(len(word.text) + 1 for word in words) < STAMP_CHARACTERS:
             return unreadable(found.problem)
-        return Reading(layout.text(exact + found.pieces + values), found.problem)
-    return _with_pictures(page, layer, values, angle)
+        seen = [replace(seen[0], text=UNREAD, angle=angle)]
+        problems = [lost("a picture", found.problem).problem]
+    if corrected:
+        problems.append(f"{WRONG_MAP}, so some words were read with OCR or are marked {UNREAD}")
+    return Reading(layout.text(layer + values + seen, columns), "; ".join(filter(None, problems)))
 
 
-def _with_pictures(
-    page: pdfium.PdfPage, layer: list[Piece], values: list[Piece], angle: float
-) -> Reading:
-    pieces, problems = layer + values, []
-    boxes = pdf_pictures.boxes(page)
-    for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]) if boxes else []:
-        raw.FPDFPageObj_SetIsActive(text, False)  # OCR must not read these words again.
-    for box in boxes:
-        over = [piece for piece in layer if box.holds((piece.start + piece.end) / 2)]
-        if _characters(over) >= STAMP_CHARACTERS:  # A searchable scan, or a background.
-            continue
-        found = _scan(page, box, hidden=[])
-        share = box.area / pdf_view.paper(page).area
-        if found.failed:
-            if share >= SCAN_SHARE and _characters(layer) < STAMP_CHARACTERS:
-                return unreadable(found.problem)
-            if share >= LOGO_SHARE or max(box.size) > 4 * min(box.size):
-                pieces.append(_block(UNREAD, box, angle))
-                problems.append(LOST_PICTURE)
-        elif found.pieces and not _same(seen := layout.text(found.pieces), layout.text(over)):
-            is_written_on = over or any(box.holds(value.start) for value in values)
-            is_level = math.cos(commonest_angle(found.pieces) - angle) > 0.99
-            pieces += found.pieces if is_written_on and is_level else [_block(seen, box, angle)]
-            problems.append(found.problem)
-    return Reading(layout.text(pieces), "; ".join(dict.fromkeys(filter(None, problems))))
+def _bars(page: pdfium.PdfPage) -> list[Box]:
+    """The thin, level lines on the page, from the top."""
+    drawn = [pdf_view.bounds(path) for path in page.get_objects([raw.FPDF_PAGEOBJ_PATH])]
+    bars = [box for box in drawn if box.size[1] < 3] + pdf_forms.strikes(page)
+    return sorted(bars, key=lambda bar: bar.top + bar.bottom)
 
 
-def _scan(page: pdfium.PdfPage, box: Box, hidden: list[Piece]) -> ocr.Scan:
-    """OCR of a part of the page, with some pieces painted out, in the page's own units."""
+def _with_strikes(line: list[Word], bars: list[Box]) -> list[Word]:
+    """A bar strikes words out if it runs through their middle, and ends where the text does."""
+    first, height = line[0], line[0].height
+    top, bottom = (
+        bisect(bars, first.start.imag + reach * height, key=lambda bar: (bar.top + bar.bottom) / 2)
+        for reach in (-0.1, 0.2)
+    )
+    near = [
+        b
+        for b in bars[top:bottom]
+        if first.left - height < b.left < b.right < line[-1].right + height
+    ]
+    return [
+        replace(word, text=struck_out(word.text))
+        if any(min(b.right, word.right) - max(b.left, word.left) > 0.7 * word.length for b in near)
+        else word
+        for word in line
+    ]
+
+
+def _pictured_part(page: pdfium.PdfPage) -> Box | None:
+    """The box round all that may show text which is not in the layer."""
+    boxes = []
+    for thing in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]):
+        if thing.type == raw.FPDF_PAGEOBJ_IMAGE:
+            if max((box := pdf_view.bounds(thing)).size) >= SHORTEST_PICTURE:
+                boxes.append(box)
+        elif raw.FPDFPath_CountSegments(thing) > OUTLINE_SEGMENTS:
+            boxes.append(pdf_view.bounds(thing).grown(SHORTEST_PICTURE))
+    whole = reduce(Box.joined, boxes).within(pdf_view.paper(page)) if boxes else None
+    return whole if whole and min(whole.size) > 4 else None
+
+
+def _scan(page: pdfium.PdfPage, box: Box, layer: list[Piece]) -> ocr.Scan:
+    """OCR of what the layer does not already say, in the page's own units."""
+    for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
+        raw.FPDFPageObj_SetIsActive(text, False)
     picture, scale = pdf_view.part(page, box)
-    pen = ImageDraw.Draw(picture)
-    for piece in hidden:
-        start, end = (piece.start - box.corner) * scale, (piece.end - box.corner) * scale
-        pen.line((start.real, start.imag, end.real, end.imag), "white", round(piece.height * scale))
+    for piece in layer:
+        if not piece.visible:  # A searchable scan has been read here before.
+            start, end = (piece.start - box.corner) * scale, (piece.end - box.corner) * scale
+            ends = start.real, start.imag, end.real, end.imag
+            ImageDraw.Draw(picture).line(ends, "white", round(1.3 * piece.height * scale))
     found = ocr.scan(picture)
     pieces = [piece.moved(1 / scale, box.corner) for piece in found.pieces]
-    return ocr.Scan(pieces, found.confidence, found.sure_share)
+    return replace(found, pieces=[piece for piece in pieces if not _is_covered(piece, layer)])
 
 
-def _block(text: str, box: Box, angle: float) -> Piece:
-    """A picture's text is kept together, whichever way the picture is turned."""
-    length = box.size[round(angle / 1.5708) % 2]
-    middle = box.corner + complex(*box.size) / 2
-    return Piece(text, middle - cmath.rect(length / 2, angle), length, 10, angle)
-
-
-def _same(seen: str, written: str) -> bool:
-    """Whether the text over a picture only repeats it, as in a scan that was made searchable."""
-    return (
-        SequenceMatcher(None, "".join(seen.split()), "".join(written.split()), False).ratio() > 0.9
-    )
-
-
-def _characters(pieces: list[Piece]) -> int:
-    return sum(len(piece.text) + 1 for piece in pieces)
+def _is_covered(seen: Piece, layer: list[Piece]) -> bool:
+    """Whether the layer has text along most of a line that OCR saw."""
+    turn = cmath.rect(1, -seen.angle)
+    ends = [((p.start - seen.start) * turn, (p.end - seen.start) * turn) for p in layer]
+    along = [(a.real, b.real) for a, b in ends if abs(a.imag + b.imag) < seen.height]
+    return sum(max(min(b, seen.length) - max(a, 0), 0) for a, b in along) > 0.7 * seen.length

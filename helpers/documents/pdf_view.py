@@ -1,14 +1,17 @@
 """Pictures of a PDF's page, or of a part of it."""
 
+import cmath
 import math
 from contextlib import closing
 from typing import NamedTuple
 
+import numpy
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
-from PIL.Image import Image
+from PIL.Image import Image, Resampling, Transform
 
 from helpers.documents import images, limits
+from helpers.documents.rows import Piece
 
 MAX_SCALE = 300 / 72
 
@@ -30,15 +33,8 @@ class Box(NamedTuple):
         return max(self.right - self.left, 0), max(self.bottom - self.top, 0)
 
     @property
-    def area(self) -> float:
-        return self.size[0] * self.size[1]
-
-    @property
     def corner(self) -> complex:
         return complex(self.left, self.top)
-
-    def holds(self, point: complex) -> bool:
-        return self.left <= point.real <= self.right and self.top <= point.imag <= self.bottom
 
     def grown(self, margin: float) -> "Box":
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
@@ -52,6 +48,13 @@ class Box(NamedTuple):
 
 def paper(page: pdfium.PdfPage) -> Box:
     return Box.of(*page.get_bbox())
+
+
+def bounds(thing: pdfium.PdfObject) -> Box:
+    edges = thing.get_bounds()
+    while thing := thing.container:  # Inside a form, bounds are in the form's units.
+        edges = thing.get_matrix().on_rect(*edges)
+    return Box.of(*edges)
 
 
 def whole(page: pdfium.PdfPage) -> Image:
@@ -68,6 +71,16 @@ def part(page: pdfium.PdfPage, box: Box) -> tuple[Image, float]:
         return _render(page, scale, (*crop, box.top - edge.top)), scale
     finally:
         page.set_rotation(rotation)
+
+
+def cut_out(picture: Image, piece: Piece) -> numpy.ndarray:
+    """The part of a picture that a piece of text covers, turned level."""
+    along = cmath.rect(1, piece.angle)
+    corner = piece.start - complex(0.08, 0.6) * piece.height * along
+    size = round(piece.length + 0.16 * piece.height) + 1, round(1.2 * piece.height) + 1
+    matrix = along.real, -along.imag, corner.real, along.imag, along.real, corner.imag
+    part = picture.transform(size, Transform.AFFINE, matrix, Resampling.BILINEAR, fillcolor="white")
+    return numpy.asarray(part)
 
 
 def _scale(width: float, height: float) -> float:

@@ -3,6 +3,8 @@
 import cmath
 from dataclasses import dataclass, replace
 
+RTL = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"  # Hebrew and Arabic.
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -11,7 +13,7 @@ class Piece:
     length: float
     height: float
     angle: float  # The direction of writing, in radians.
-    font: str = ""
+    visible: bool = True  # The text of a searchable scan is not.
 
     @property
     def end(self) -> complex:
@@ -39,12 +41,6 @@ class Piece:
 Row = list[Piece]
 
 
-def levelled(pieces: list[Piece]) -> list[Piece]:
-    """Turning the page until most of its text is level allows for rotation and a tilted scan."""
-    turn = cmath.rect(1, -commonest_angle(pieces))
-    return [piece.moved(turn) for piece in pieces]
-
-
 def group(pieces: list[Piece]) -> list[Row]:
     """Level pieces at one height share a row, so that a table's row stays together."""
     rows: list[Row] = []
@@ -54,6 +50,15 @@ def group(pieces: list[Piece]) -> list[Row]:
         else:
             rows.append([piece])
     return [sorted(row, key=lambda piece: piece.left) for row in rows]
+
+
+def is_sideways(angle: float) -> bool:
+    return abs(cmath.rect(1, angle).imag) > 0.7
+
+
+def is_figure(text: str) -> bool:
+    digits, letters = [*filter(str.isdigit, text)], [*filter(str.isalpha, text)]
+    return len(digits) >= max(len(letters) - 2, 1)
 
 
 def line(row: Row) -> str:
@@ -76,6 +81,4 @@ def commonest_angle(pieces: list[Piece]) -> float:
 
 
 def _side_by_side(first: Piece, other: Piece) -> bool:
-    if "\n" in first.text or "\n" in other.text:  # The whole text of a pasted picture.
-        return False
     return other.start.imag - first.start.imag < max(first.height, other.height) / 2

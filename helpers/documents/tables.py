@@ -5,22 +5,26 @@ import unicodedata
 from dataclasses import replace
 
 from helpers.documents import rows
-from helpers.documents.rows import Row
+from helpers.documents.rows import Piece, Row
 
-CELL_GAP = 0.9  # As a multiple of a line's height.
+CELL_GAP, COLUMN_GAP = 0.9, 2.0  # As multiples of a line's height.
+LABEL = re.compile(r".*[:：]|\W|\(?\w{1,4}[.)]")  # Or a bullet, or a clause's number.
 TOTAL = re.compile(
     r"total|totaal|\bsum|\bdue\b|\bpay|\btax|\bvat\b|gesamt|betrag|montant|importe|razem|celkem"
     r"|shipping|delivery|postage|discount|\bnet|zwischensumme|versand|rabatt|remise|descuento"
     r"|imponi?ble|imponibile|toplam|итого|tổng|[合小][計计]|합계",
     re.IGNORECASE,
 )
+Columns = list[Piece]  # Each is as wide as a column, and has the text of one of its cells.
 
 
 def written(table: list[list[str]]) -> list[str]:
     """One line for each row of cells."""
     used = sorted({index for row in table for index, cell in enumerate(row) if cell})
     table = [[row[index] if index < len(row) else "" for index in used] for row in table]
-    plain = [" ".join(filter(None, row)) for row in table]
+    has_figures = any(rows.is_figure(cell) for row in table for cell in row)
+    join = " ".join if has_figures and len(used) > 2 else _joined
+    plain = [join([*filter(None, row)]) for row in table]
     body = table[: _start_of_totals(table)]
     if not any(_shifts(row) for row in body):
         return plain
@@ -28,20 +32,37 @@ def written(table: list[list[str]]) -> list[str]:
     return barred + plain[len(body) :]
 
 
-def lines(block: list[Row]) -> list[str]:
-    """One line for each row of a page, in which the tables have first to be found."""
-    result = [rows.line(row) for row in block]
-    cells = [_cells(row) for row in block]
+def lines(block: list[Row], carried: Columns, to_carry: Columns) -> list[str]:
+    """One line for each row of a page, in which the tables have first to be found.
+
+    A table with bars may go on over the page: `carried` has the columns of one on the page
+    before, and `to_carry` is given those of one on this page.
+    """
+    cells = [_cells(row, CELL_GAP) for row in block]
+    result = [_joined([cell.text for cell in _cells(row, COLUMN_GAP)]) for row in block]
     taken: set[int] = set()
     # A table's fullest row shows where its columns are.
     for index in sorted(range(len(cells)), key=lambda index: -len(cells[index])):
-        if len(cells[index]) >= 3 and index not in taken:
-            table = _table_around(index, cells, taken)
-            taken.update(table)
-            order = sorted(table)
-            for number, line in zip(order, written([table[n] for n in order]), strict=True):
+        goes_on = _continues(cells[index], carried)
+        if (goes_on or len(cells[index]) >= 3) and index not in taken:
+            columns = [*(carried if goes_on else cells[index])]
+            numbers = _table_around(index, cells, taken, columns)
+            table = [_spread(cells[number], columns) for number in numbers]
+            heading = [["-"] * len(columns)] if goes_on else []  # It keeps the empty columns.
+            texts = written(heading + table)[len(heading) :]
+            taken.update(numbers)
+            for number, line in zip(numbers, texts, strict=True):
                 result[number] = line
+            if any(map(_shifts, table)):
+                to_carry[:] = columns
     return result
+
+
+def _joined(cells: list[str]) -> str:
+    """A bar keeps apart texts that only stand side by side, such as two addresses."""
+    has_value = any(rows.is_figure(cell) or cell in ("[x]", "[ ]") for cell in cells)
+    is_labelled = len(cells) == 2 and (has_value or LABEL.fullmatch(cells[0]))
+    return (" " if is_labelled else " | ").join(cells)
 
 
 def _shifts(row: list[str]) -> bool:
@@ -61,55 +82,78 @@ def _start_of_totals(table: list[list[str]]) -> int:
 
 
 def _is_label_and_amount(row: list[str]) -> bool:
-    return sum(map(bool, row[:-1])) <= 1 and (not any(row) or bool(row[-1]))
+    return len([*filter(None, row[:-1])]) <= 1 and (not any(row) or bool(row[-1]))
 
 
-def _cells(row: Row) -> Row:
+def _cells(row: Row, gap: float) -> Row:
     cells = row[:1]
     for piece in row[1:]:
         last = cells[-1]
         is_currency = len(last.text) == 1 and unicodedata.category(last.text) == "Sc"
-        if is_currency or piece.left - last.right < CELL_GAP * min(piece.height, last.height):
-            length = piece.right - last.left
-            cells[-1] = replace(last, text=f"{last.text} {piece.text}", length=length)
+        if is_currency or piece.left - last.right < gap * min(piece.height, last.height):
+            texts = [last.text, piece.text]
+            if all(re.search(f"[{rows.RTL}]", text) for text in texts):
+                texts.reverse()
+            cells[-1] = replace(last, text=" ".join(texts), length=piece.right - last.left)
         else:
             cells.append(piece)
     return cells
 
 
-def _table_around(fullest: int, cells: list[Row], taken: set[int]) -> dict[int, list[str]]:
-    spans = [(cell.left, cell.right) for cell in cells[fullest]]
-    table = {fullest: [cell.text for cell in cells[fullest]]}
+def _table_around(first: int, cells: list[Row], taken: set[int], columns: Columns) -> list[int]:
+    """The numbers of the rows that fit `columns`, which are widened and added to on the way."""
+    numbers = [first]
     for step in (1, -1):
-        index = fullest + step
+        index = first + step
         while 0 <= index < len(cells) and index not in taken:
             row, upper = cells[index], min(index, index - step)
-            places = _places(row, spans)
-            if not places or rows.far_apart(cells[upper], cells[upper + 1]):
+            if not _places(row, columns) or rows.far_apart(cells[upper], cells[upper + 1]):
                 break
-            if step < 0 and len(row) < len(spans) - 1:  # What stands above the heading.
+            if step < 0 and len(row) < max(len(cells[first]) - 1, 2):  # It is above the heading.
                 break
             if len(row) > 1:  # A lone cell is a title, or a description's second line.
-                texts = {place: cell.text for place, cell in zip(places, row, strict=True)}
-                table[index] = [texts.get(place, "") for place in range(len(spans))]
-            elif step < 0:
-                break
-            if len(row) == len(spans):
-                spans = [
-                    (min(left, cell.left), max(right, cell.right))
-                    for (left, right), cell in zip(spans, row, strict=True)
-                ]
+                numbers.append(index)
+            if len(row) >= len(cells[first]):
+                _fit(row, columns)
             index += step
-    return table
+    return sorted(number for number in numbers if _places(cells[number], columns))
 
 
-def _places(row: Row, spans: list[tuple[float, float]]) -> list[int]:
+def _fit(row: Row, columns: Columns) -> None:
+    """Amounts that are not under one another are in two columns, though no row fills both."""
+    for place, cell in reversed([*zip(_places(row, columns), row, strict=True)]):
+        old = columns[place]
+        if _gap(cell, old) > cell.height and all(map(rows.is_figure, (cell.text, old.text))):
+            columns.insert(place + 1 if cell.left > old.left else place, cell)
+        else:
+            left, right = min(old.left, cell.left), max(old.right, cell.right)
+            columns[place] = replace(cell, start=complex(left), length=right - left, angle=0)
+
+
+def _spread(row: Row, columns: Columns) -> list[str]:
+    texts = {place: cell.text for place, cell in zip(_places(row, columns), row, strict=True)}
+    return [texts.get(place, "") for place in range(len(columns))]
+
+
+def _continues(row: Row, columns: Columns) -> bool:
+    has_amount = any(rows.is_figure(cell.text) for cell in row[1:])
+    places = _places(row, columns) if columns and has_amount else []
+    return bool(places) and all(
+        _gap(cell, columns[place]) < cell.height for place, cell in zip(places, row, strict=True)
+    )
+
+
+def _places(row: Row, columns: Columns) -> list[int]:
     """Each cell's column; nothing if the row does not fit the table."""
     places: list[int] = []
     for cell in row:
-        gaps = [max(left - cell.right, cell.left - right) for left, right in spans]
+        gaps = [_gap(cell, column) for column in columns]
         place = gaps.index(min(gaps))
-        if sum(gap < 0 for gap in gaps) > 1 or places and place <= places[-1]:
+        if len([gap for gap in gaps if gap < 0]) > 1 or places and place <= places[-1]:
             return []
         places.append(place)
     return places
+
+
+def _gap(one: Piece, other: Piece) -> float:
+    return max(other.left - one.right, one.left - other.right)

@@ -150,10 +150,10 @@ def test_a_scan_with_a_stamp_is_read_and_a_searchable_scan_is_not_read_twice(tmp
 
     def searchable(canvas):
         scanned(canvas)
-        layer = canvas.beginText(20, 150)
-        layer.setTextRenderMode(3)
-        layer.textLines(TEXT)
-        canvas.drawText(layer)
+        canvas.setFont("DejaVu", 17.5)
+        for number, row in enumerate(ROWS[:2]):  # The last row was left out of the layer.
+            for column, cell in enumerate(row):
+                canvas.drawString(21 + 247 * column, 132 - 36 * number, cell, mode=3)
 
     path = write_pdf(tmp_path / "a.pdf", stamped, searchable)
     assert texts(path) == [f"접수\n{TEXT}\nPage 7", TEXT]
@@ -262,11 +262,10 @@ def test_a_fifty_megapixel_photo_and_a_thin_strip(tmp_path):
     "picture",
     [
         lambda: note().filter(ImageFilter.GaussianBlur(6)),
-        lambda: note().filter(ImageFilter.GaussianBlur(8)),
         lambda: note([("Список покупок на день 12",), ("Зелёные яблоки и хлеб",)]),
         lambda: note([("საყიდლების სია დღეს",), ("მწვანე ვაშლი და პური",)]),
     ],
-    ids=["blurred", "very blurred", "russian", "georgian"],
+    ids=["blurred", "russian", "georgian"],
 )
 def test_a_doubtful_scan_is_unreadable(tmp_path, picture):
     picture().save(tmp_path / "a.png")

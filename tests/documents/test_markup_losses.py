@@ -172,7 +172,7 @@ HTML = {
         "[struck out: 49] 34"
     ),
     '<table><tr style="text-decoration:line-through"><td>Tar<td>3<tr><td>Rope<td>9</table>': (
-        "[struck out: Tar] [struck out: 3]\nRope 9"
+        "[struck out: Tar] | [struck out: 3]\nRope 9"
     ),
     '<ol start="4"><li>Keys<ol type="a"><li>lost<li>bent</ol><li value="9">Dogs</ol>': (
         "4. Keys\na. lost\nb. bent\n9. Dogs"
@@ -234,7 +234,7 @@ def test_a_picture_without_words_does_not_stop_its_mail(tmp_path):
     (tmp_path / "a.eml").write_bytes(mail_with("avatar.png", saved(noise, format="PNG")))
     message, avatar = read_document(tmp_path / "a.eml")
     assert message.text == "Subject: Bill\nIt cost 940." and not message.problem
-    assert avatar.text.startswith("Attachment: avatar.png")
+    assert (avatar.text, avatar.problem) == ("Attachment: avatar.png", "")
 
 
 def pdf_with(name, data):

@@ -1,24 +1,12 @@
-"""What OCR cannot read is marked, and the model for Korean is fetched only on request."""
+"""What OCR cannot read is marked."""
 
-import shutil
-from pathlib import Path
-from types import SimpleNamespace
-
-import numpy
 import pytest
-import rapidocr
 from matplotlib.font_manager import findfont
-from PIL import Image, ImageDraw, ImageFont
-from rapidocr.utils.download_file import DownloadFile, DownloadFileException
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-from helpers.documents import UNREAD, DocumentError, engine, korean, read_document
+from helpers.documents import UNREAD, DocumentError, ocr_lines, read_document
 
 FOREIGN = "მწვანე ვაშლი და პური"  # As unknown to the usual model as Hangul, and in a font we have.
-
-
-@pytest.fixture(autouse=True)
-def no_model_for_korean(tmp_path, monkeypatch):
-    monkeypatch.setattr(korean, "MODEL", tmp_path / "models" / "korean.onnx")
 
 
 @pytest.fixture
@@ -64,51 +52,33 @@ def test_running_out_of_memory_is_a_clear_error(scan, monkeypatch, error):
     def fail():
         raise error
 
-    monkeypatch.setattr(engine, "usual", fail)
+    monkeypatch.setattr(ocr_lines, "engine", fail)
     with pytest.raises(DocumentError, match="scan: the computer ran out of memory"):
         scan("Too much")
 
 
-def test_a_doubtful_line_goes_to_the_model_for_korean(scan, monkeypatch):
-    def recognise(crops):
-        blank = numpy.full((30, 60, 3), 255, "uint8")
-        letters = SimpleNamespace(line_txt_len=10, word_cols=[[2, 7]], confs=[1, 1])
-        assert len(crops) == 1
-        return SimpleNamespace(txts=["합계"], scores=[0.99], word_results=[letters], imgs=[blank])
-
-    def only_upright(crops):
-        monkeypatch.setattr(stand_in, "recognize_txt", engine.usual().recognize_txt)
-        return recognise(crops)
-
-    stand_in = SimpleNamespace(recognize_txt=only_upright)
-    monkeypatch.setattr(korean, "reader", lambda: stand_in)
-    page = scan("Thank you for your order", FOREIGN)
-    assert (page.text, page.problem) == ("Thank you for your order\n합계", "")
+def page_of(*lines, top=60):
+    image = Image.new("L", (700, 500), "white")
+    font = ImageFont.truetype(findfont("DejaVu Sans"), 26)
+    ImageDraw.Draw(image).multiline_text((60, top), "\n".join(lines), font=font, spacing=50)
+    return image
 
 
-def test_the_model_is_fetched_once_and_only_on_request(scan, monkeypatch):
-    stand_in = next((Path(rapidocr.__file__).parent / "models").glob("*rec*.onnx"))
-    scan("Total 12.50")
-    asked = []
-
-    def download(request):
-        asked.append(request)
-        shutil.copy(stand_in, request.save_path)
-
-    monkeypatch.setattr(DownloadFile, "run", download)
-    assert UNREAD in scan("Paid in full today", FOREIGN).text and not asked
-    assert korean.fetch().is_file() and korean.reader()
-    assert UNREAD in scan("Paid in full today", FOREIGN).text
-    (request,) = asked
-    assert "korean_PP-OCRv5" in request.file_url and request.sha256
+@pytest.mark.parametrize("radius", [9, 20])
+def test_a_page_too_blurred_to_find_a_line_on_is_not_blank(tmp_path, radius):
+    page_of(*["The scaffold costs 787 more"] * 3).filter(ImageFilter.GaussianBlur(radius)).save(
+        tmp_path / "a.png"
+    )
+    (page,) = read_document(tmp_path / "a.png")
+    assert set(page.text.split()) == {UNREAD} and UNREAD in page.problem
 
 
-def test_half_a_download_is_not_kept(monkeypatch):
-    def download(request):
-        request.save_path.write_bytes(b"half")
-        raise DownloadFileException("no connection")
+def test_a_blurred_line_under_a_sharp_one_is_marked(tmp_path):
+    image = page_of("The scaffold costs 787 more", top=300).filter(ImageFilter.GaussianBlur(9))
+    image.paste(page_of("Estimate for the roof").crop((0, 0, 700, 150)))
+    image.save(tmp_path / "a.png")
+    assert read_document(tmp_path / "a.png")[0].text == f"Estimate for the roof\n{UNREAD}"
 
-    monkeypatch.setattr(DownloadFile, "run", download)
-    with pytest.raises(DocumentError, match="Cannot fetch the model for Korean: no connection"):
-        korean.fetch()
-    assert not [*korean.MODEL.parent.iterdir()]
+
+def test_a_baht_sign_is_not_passed_off_as_a_letter(scan):
+    assert UNREAD in scan("Thank you for your order", "Total ฿450.00").text

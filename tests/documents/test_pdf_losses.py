@@ -5,13 +5,14 @@ import textwrap
 import pypdfium2
 import pytest
 from matplotlib.font_manager import findfont
+from matplotlib.textpath import TextPath
 from PIL import Image, ImageDraw, ImageFont
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph
 
-from helpers.documents import UNREAD, DocumentError, Page, ocr, page_images, read_document
+from helpers.documents import UNREAD, DocumentError, Page, ocr_lines, page_images, read_document
 
 PROSE = [
     "The ferry leaves the north pier at dawn, and calls at each of the islands before it turns "
@@ -119,8 +120,8 @@ def test_a_forms_values_stand_beside_their_labels(pdf):
         "Name: ____________ Zoë Town: ____________ Ely",
         "Return [x]",
         "Dog [ ]",
-        "Class Second",
-        "Note By the window",
+        "Class | Second",
+        "Note | By the window",
     ]
 
 
@@ -150,8 +151,9 @@ def stream(body):
     return f"<</Length {len(body)}>>stream\n{body}\nendstream"
 
 
-def mismapped(path, first):
-    """A heading in a sound font, and two lines in one whose map sends "!" to `first`."""
+def mismapped(path, ranges, words="The single fare is 18.40) ' (and dogs travel for nothing"):
+    """A heading in a sound font, and more in one whose map has these ranges, one to a line."""
+    count = len(ranges.splitlines())
     return write_objects(
         path,
         "<</Type/Catalog/Pages 2 0 R>>",
@@ -159,24 +161,101 @@ def mismapped(path, first):
         "<</Type/Page/Parent 2 0 R/MediaBox[0 0 220 90]/Contents 4 0 R/Resources<</Font<<"
         "/A<</Type/Font/Subtype/Type1/BaseFont/Times-Roman>>"
         "/B<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 5 0 R>>>>>>>>",
-        stream(
-            "BT 20 TL 10 65 Td /A 12 Tf (Ferry) Tj /B 12 Tf "
-            "(The single fare is 18.40) ' (and dogs travel for nothing) ' ET"
-        ),
-        stream(f"begincmap 1 beginbfrange <21> <7A> <{first}> endbfrange endcmap"),
+        stream(f"BT 20 TL 10 65 Td /A 12 Tf (Ferry) Tj /B 12 Tf ({words}) ' ET"),
+        stream(f"begincmap {count} beginbfrange {ranges} endbfrange endcmap"),
     )
 
 
-@pytest.mark.parametrize("first", ["E100", "0024", "0410", "4E00"])
-def test_text_with_a_wrong_font_map_is_read_from_its_look(tmp_path, first):
-    expected = ["Ferry", "The single fare is 18.40", "and dogs travel for nothing"]
-    assert lines(mismapped(tmp_path / "a.pdf", first)) == expected
+WRONG_MAPS = {
+    "private": "<21> <7A> <E100>",
+    "shifted": "<21> <7A> <0024>",
+    "cyrillic": "<21> <7A> <0410>",
+    "chinese": "<21> <7A> <4E00>",
+    "8 as 1": "<38> <38> <0031>",
+    "d as h": "<64> <64> <0068>",
+}
+
+
+@pytest.mark.parametrize("name", WRONG_MAPS)
+def test_text_with_a_wrong_font_map_is_read_from_its_look(tmp_path, name):
+    (page,) = read_document(mismapped(tmp_path / "a.pdf", WRONG_MAPS[name]))
+    assert page.text == "Ferry\nThe single fare is 18.40\nand dogs travel for nothing"
+    assert "wrong characters" in page.problem
+
+
+def test_a_wrong_digit_is_found_though_the_digit_that_it_claims_is_right_elsewhere(tmp_path):
+    path = mismapped(tmp_path / "a.pdf", "<39> <39> <0031>", "Room 1150 costs 950 or $9")
+    assert read_document(path)[0].text == "Ferry\nRoom 1150 costs 950 or $9"
+
+
+def test_a_sound_font_map_is_believed_where_letters_look_alike(tmp_path):
+    words = "Il10O IBAN GB29 NWBK 6016 l1I S5 Z2"
+    assert lines(mismapped(tmp_path / "a.pdf", "<21> <7A> <0021>", words)) == ["Ferry", words]
 
 
 def test_a_wrong_font_map_that_ocr_cannot_mend_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(ocr, "scan", lambda image: ocr.Scan([]))
+    monkeypatch.setattr(ocr_lines, "SURE", 1.1)
     with pytest.raises(DocumentError, match="font maps the text to the wrong characters"):
-        read_document(mismapped(tmp_path / "a.pdf", "E100"))
+        read_document(mismapped(tmp_path / "a.pdf", WRONG_MAPS["private"]))
+
+
+def test_an_arabic_ligature_keeps_the_order_of_its_letters(tmp_path):
+    """Each code stands for a glyph, from the left. "b" is the ligature of lam and alef."""
+    glyphs = {"a": "م", "b": "لا", "c": "س", "d": "ل", "e": "ا"}
+    ranges = [
+        f"<{ord(c):X}> <{ord(c):X}> [<{x.encode('utf-16-be').hex()}>]" for c, x in glyphs.items()
+    ]
+    path = mismapped(tmp_path / "a.pdf", "\n".join(ranges), "12.50 abcde")
+    assert lines(path) == ["Ferry", "السلام 12.50"]
+
+
+def test_struck_out_words_raised_cents_and_comments(pdf):
+    def paint(canvas):
+        canvas.drawString(20, 350, "Rent 940 787")
+        canvas.line(48, 354, 69, 354)
+        canvas.drawString(20, 320, "Underlined")
+        canvas.line(20, 318, 80, 318)
+        canvas.drawString(20, 290, "On a chart")
+        canvas.line(0, 294, 500, 294)
+        price = canvas.beginText(20, 260)
+        price.textOut("Total $12")
+        price.setFont("Helvetica", 8)
+        price.setRise(3)
+        price.textOut("99")
+        canvas.drawText(price)
+        canvas.textAnnotation("Now 1,210", Rect=(20, 220, 40, 240))
+
+    assert lines(pdf(paint)) == [
+        "Rent [struck out: 940] 787",
+        "Underlined",
+        "On a chart",
+        "Total $12.99",
+        "[comment: Now 1,210]",
+    ]
+
+
+def test_a_scan_under_a_page_of_text_is_read(pdf):
+    def paint(canvas):
+        page = Image.new("L", (1200, 800), "white")
+        font = ImageFont.truetype(findfont("DejaVu Sans"), 34)
+        ImageDraw.Draw(page).text((60, 500), "Slates 940.00", font=font)
+        canvas.drawImage(ImageReader(page), 0, 0, 600, 400)
+        letter(canvas)
+
+    assert lines(pdf(paint))[-2:] == ["Slates 940.00", "Yours, Ann"]
+
+
+def test_words_that_were_turned_into_curves_are_read(pdf):
+    def paint(canvas):
+        letter(canvas)
+        drawn = canvas.beginPath()
+        for outline in TextPath((20, 150), "Fare 18.40", size=20).to_polygons():
+            drawn.moveTo(*outline[0])
+            for point in outline[1:]:
+                drawn.lineTo(*point)
+        canvas.drawPath(drawn, stroke=0, fill=1)
+
+    assert lines(pdf(paint))[-2:] == ["Fare 18.40", "Yours, Ann"]
 
 
 def test_a_dynamic_form_is_refused(tmp_path):
@@ -237,12 +316,11 @@ def grid(rows):
     "rows",
     [
         [("mending the roof of the boat shed,", "940.00")] * 4,
-        [("Harbour Chandlers Limited", "The Island Ferry Company")] * 4,
-        [("Cancelling a booking", "Free until the day before.")] * 4,
+        [("Cancelling a booking:", "Free until the day before.")] * 4,
         [("rope for the mooring, tarred", "sent by the morning boat, paid", "9.00")] * 4,
         [("Item", "Qty", "Price"), ("Rope", "2", "9.00"), ("Tax", "", "1"), ("Total", "", "10")],
     ],
-    ids=["amounts", "addresses", "terms", "long cells", "totals"],
+    ids=["amounts", "terms", "long cells", "totals"],
 )
 def test_a_tables_rows_stay_whole(pdf, rows):
     assert lines(pdf(grid(rows))) == [" ".join(filter(None, row)) for row in rows]
@@ -254,11 +332,20 @@ def test_a_tables_rows_stay_whole(pdf, rows):
         "Date | Item | Out | In\nMay | Rent | 940 |\nJune | Wages | | 787",
         "Name | Mon | Tue\nAnn | 3 | 4\nBob | | 5",
         "| Mon | Tue\nAnn | 3 | 4\nBob | 6 | 5",
+        "May | Rent | 940 |\nJune | Wages | | 787",
+        "Harbour Chandlers Limited | The Island Ferry Company\nNorth Pier | Quay Street",
+        "Apples | Bread | Cheese\nDates | Eggs | Figs",
     ],
 )
-def test_a_blank_cell_keeps_its_place(pdf, table):
+def test_bars_show_blank_cells_and_keep_texts_apart(pdf, table):
     rows = [[cell.strip() for cell in line.split("|")] for line in table.splitlines()]
     assert lines(pdf(grid(rows))) == table.splitlines()
+
+
+def test_a_table_keeps_its_columns_over_the_page(pdf):
+    first = grid([("Item", "Out", "In"), ("Rent", "940", ""), ("Wages", "", "787")])
+    second = grid([("Raffle", "", "62"), ("Hall hire", "", "75")])
+    assert read_document(pdf(first, second))[1].text == "Raffle | | 62\nHall hire | | 75"
 
 
 def test_a_pdf_may_follow_a_servers_stray_lines(pdf):

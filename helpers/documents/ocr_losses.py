@@ -24,7 +24,7 @@ def marked(text: str, score: float, letters: Any, picture: numpy.ndarray) -> str
     height, width = picture.shape[:2]
     shapes = ink.letters(picture)
     if not text.strip() or score < HOPELESS:
-        whole = sum(0 < left < width - shape.shape[1] for left, shape in shapes)
+        whole = any(0 < left < width - shape.shape[1] for left, shape in shapes)
         return UNREAD if width > 3 * height or width > BLOT * height and whole else ""
     indices = [index for index, letter in enumerate(text) if not letter.isspace()]
     places = letter_places(letters, width)
@@ -56,6 +56,7 @@ def marked(text: str, score: float, letters: Any, picture: numpy.ndarray) -> str
     for sign in SIGN.finditer(text):
         if result[sign.start()] != "₩" and letters.confs[sign.start()] < SURE_SIGN:
             lost.add(sign.start())
+    lost.update(sign.start() for sign in re.finditer(r"(?<!\w)β(?= ?\d)", text))  # It is ฿.
     for index in lost:
         result[index] = UNREAD + result[index]
     line = "".join(result).strip()
