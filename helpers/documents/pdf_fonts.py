@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cache
@@ -11,6 +12,7 @@ import numpy
 import pypdfium2 as pdfium
 
 from helpers.documents import ocr_lines, pdf_view
+from helpers.documents.ocr_lines import Line
 from helpers.documents.page import RAISED, UNREAD, File
 from helpers.documents.pdf_layer import Word
 
@@ -47,28 +49,41 @@ class FontCheck:
         pictures = [*map(picture, nonsense)]
         seen = ocr_lines.with_korean(ocr_lines.read_words(pictures), pictures)
         found = {word: _reread(word, line) for word, line in zip(nonsense, seen, strict=True)}
-        self.doubted.update(*(word.glyphs for word in nonsense if not re.search(r"\w", word.text)))
-        unsure = {}
-        for word in sorted(words if self.is_needed else [], key=lambda word: -len(word.text)):
-            unproved = {glyph for glyph in word.glyphs if self.looks[glyph] < LOOKS}
-            if word in found or not unproved:
-                continue
-            (line,) = ocr_lines.read_words([picture(word)])
-            if line.is_sure and _plain(line.text) == _plain(word.text):
-                self.looks.update(dict.fromkeys(word.glyphs, LOOKS))
-                self.doubted -= word.glyphs
-            elif unproved & self.doubted or line.is_sure and _contradicts(line.text, word.text):
-                self.doubted |= unproved
-                found[word] = _reread(word, line)
-            else:
-                self.looks.update(unproved)
-                unsure[word] = line
-        return found | {
-            w: _reread(w, line) for w, line in unsure.items() if w.glyphs & self.doubted
-        }
+        others = [word for word in words if self.is_needed and word not in found]
+        wrong = self._contradicted(others, picture)
+        # A damaged font draws "Li#erA7B" for a sound "Liter(s)". Then the map is the better one.
+        if _oddness([line.text for line in wrong.values()]) <= _oddness([w.text for w in wrong]):
+            found |= {word: _reread(word, line) for word, line in wrong.items()}
+        return found
+
+    def _contradicted(
+        self, words: list[Word], picture: Callable[[Word], numpy.ndarray]
+    ) -> dict[Word, Line]:
+        seen, found_wrong = {}, set()
+        for word in sorted(words, key=lambda word: -len(word.text)):
+            if unproved := {glyph for glyph in word.glyphs if self.looks[glyph] < LOOKS}:
+                (line,) = ocr_lines.read_words([picture(word)])
+                if line.is_sure and _plain(line.text) == _plain(word.text):
+                    self.looks.update(dict.fromkeys(word.glyphs, LOOKS))
+                    self.doubted -= word.glyphs
+                    continue
+                seen[word] = line
+                if unproved & self.doubted or line.is_sure and _contradicts(line.text, word.text):
+                    self.doubted |= unproved
+                    found_wrong.add(word)
+                else:
+                    self.looks.update(unproved)
+        return {w: line for w, line in seen.items() if w in found_wrong or w.glyphs & self.doubted}
 
 
-def _reread(word: Word, seen: ocr_lines.Line) -> Word:
+def _oddness(words: list[str]) -> int:
+    """How often a letter meets a digit or a sign, or a digit a sign that no number holds."""
+    return len(
+        re.findall(r"[A-Za-z][!-&(*+/-@]|[!-&)*+/-@][A-Za-z]|\d[!\"#&()]\d", " ".join(words))
+    )
+
+
+def _reread(word: Word, seen: Line) -> Word:
     return replace(word, text=seen.text if seen.is_sure and seen.text else UNREAD)
 
 

@@ -61,8 +61,10 @@ def lines(block: list[Row], carried: Columns, to_carry: Columns) -> list[str]:
 def _joined(cells: list[str]) -> str:
     """A bar keeps apart texts that only stand side by side, such as two addresses."""
     has_value = any(rows.is_figure(cell) or cell in ("[x]", "[ ]") for cell in cells)
-    is_labelled = len(cells) == 2 and (has_value or LABEL.fullmatch(cells[0]))
-    return (" " if is_labelled else " | ").join(cells)
+    is_clear = has_value or all(cell[-1].isdigit() for cell in cells)  # "Table 4 Guests: 6"
+    return (" " if len(cells) == 2 and (is_clear or LABEL.fullmatch(cells[0])) else " | ").join(
+        cells
+    )
 
 
 def _shifts(row: list[str]) -> bool:

@@ -188,6 +188,11 @@ def test_a_wrong_digit_is_found_though_the_digit_that_it_claims_is_right_elsewhe
     assert read_document(path)[0].text == "Ferry\nRoom 1150 costs 950 or $9"
 
 
+def test_a_sound_map_is_believed_when_a_damaged_font_draws_nonsense(tmp_path):
+    path = mismapped(tmp_path / "a.pdf", "<23> <23> <0074>", "Fac#ure bou#ique 18.40")
+    assert lines(path) == ["Ferry", "Facture boutique 18.40"]
+
+
 def test_a_sound_font_map_is_believed_where_letters_look_alike(tmp_path):
     words = "Il10O IBAN GB29 NWBK 6016 l1I S5 Z2"
     assert lines(mismapped(tmp_path / "a.pdf", "<21> <7A> <0021>", words)) == ["Ferry", words]
