@@ -144,6 +144,8 @@ class Replay(Player):
         url = request.url.removeprefix(f"/{self._server.key}/").replace("/", "://", 1)
         if url.startswith(_tracers()):
             return json_reply({})
+        if request.method == "GET" and "mcp-protocol-version" in request.headers:
+            return json_reply({}, 405)  # MCP lets a server decline this stream, which never ends.
         try:
             return self._answer(replace(request, url=url))
         except ReplayError as error:

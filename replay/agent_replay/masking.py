@@ -1,6 +1,7 @@
 """Keeping secrets out of tapes: each value is replaced by the name of its variable, as ~NAME~."""
 
 import base64
+import hashlib
 import json
 import os
 import re
@@ -80,6 +81,18 @@ class Secrets:
                 if isinstance(value, str) and SECRET_FIELD.fullmatch(name):
                     self.add(value)
 
+    def caller(self, request: Request) -> list[str]:
+        """A short digest of each header that may say who is calling, to tell equal calls apart."""
+        digests = []
+        for name, value in sorted(request.headers.items()):
+            if (name.startswith("x-") or SECRET_HEADER.search(name)) and "pass" not in name:
+                # A user's name and not the password, which a digest would help to guess.
+                who = (_login(value) or [value.rpartition(" ")[2]])[0]
+                if (mask := self._masks.get(who, who)) != mask_of(UNNAMED):
+                    who = mask  # The same in a replay, where the variable holds a stand-in.
+                digests.append(hashlib.sha256(f"{name}: {who}".encode()).hexdigest()[:4])
+        return digests
+
     def masked(self, value: Any) -> Any:
         return each_text(value, self._masked_text)
 
@@ -117,12 +130,17 @@ class Secrets:
 def _credentials(request: Request) -> Iterator[str]:
     for name, value in request.headers.items():
         if SECRET_HEADER.search(name) and value:
-            scheme, _, credential = value.rpartition(" ")
-            yield credential
-            if scheme == "Basic":
-                with suppress(ValueError):
-                    user, _, password = base64.b64decode(credential).decode().partition(":")
-                    yield password or user
+            yield value.rpartition(" ")[2]
+            if login := _login(value):
+                yield login[-1] or login[0]  # Some APIs take a key as the user's name.
+
+
+def _login(header: str) -> list[str]:
+    """The user's name and password, if this is HTTP's basic authentication."""
+    if header.startswith("Basic "):
+        with suppress(ValueError):
+            return base64.b64decode(header.removeprefix("Basic ")).decode().split(":", 1)
+    return []
 
 
 def _texts(value: Any) -> Iterator[tuple[Json, str]]:

@@ -14,6 +14,7 @@ UUID = r"(?i)[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}"
 TIME = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d([.,]\d+)?)?(Z|[+-]\d\d:?\d\d)?"
 DATE = r"\d{4}-\d\d-\d\d"
 IGNORED = "<ignored>"
+WORD = re.compile(r"[\w:.+-]+")
 ANY_WORD = r'(?:\\.|[^\s"\\])+?'  # Inside a JSON string.
 # Gemini and Ollama may give a tool call no id, and LangChain then makes one up in each run.
 WITHOUT_IDS = re.compile(r"(?i)generateContent$|^POST /api/chat$")
@@ -49,11 +50,12 @@ class Matcher:
         self._fields: set[str] = set()
         self._exact = _Index()
         self._loose = _Index()
+        self._details: dict[int, set[str]] = {}
 
     def ignore(self, patterns: Iterable[str | re.Pattern[str]], fields: Iterable[str]) -> None:
         self._patterns += map(re.compile, patterns)
         self._fields |= set(fields)
-        self._loose = _Index()
+        self._loose, self._details = _Index(), {}
 
     def exact(self, asked: Json) -> list[int]:
         self._exact.extend(map(key_of, self._entries[self._exact.size :]))
@@ -74,6 +76,18 @@ class Matcher:
             if len(parts) > 1 and re.fullmatch(ANY_WORD.join(map(re.escape, parts)), text):
                 found += positions
         return sorted(found)
+
+    def best_first(self, positions: list[int], asked: Json, caller: list[str]) -> list[int]:
+        """Those that share most with the request in what no match compares, then in order."""
+        for position in set(positions) - self._details.keys():
+            entry = self._entries[position]
+            self._details[position] = self._details_of(entry, entry.get("caller", []))
+        details = self._details_of(asked, caller)
+        return sorted(positions, key=lambda position: -len(details & self._details[position]))
+
+    def _details_of(self, entry: Json, caller: list[str]) -> set[str]:
+        whole, steady = canonical(asked_in(entry)), self.loose_key(entry)
+        return {*WORD.findall(whole), *caller} - {*WORD.findall(steady)}
 
     def loose_key(self, entry: Json) -> str:
         text = canonical(self.steady(asked_in(entry)))

@@ -44,39 +44,41 @@ class Player:
     def next_entry(self, request: Request, call: Call) -> Json | None:
         """The first reply to this call that has not been given yet."""
         with self._lock:
-            for position in self._positions(request, call):
-                if position not in self.used:
-                    self.used.add(position)
-                    return self.entry(position)
+            for positions in self._matches(request, call):
+                unused = [position for position in positions if position not in self.used]
+                if len(unused) > 1:  # Calls in parallel may come in any order.
+                    self.secrets.notice(request)
+                    caller = self.secrets.caller(request)
+                    unused = self._matcher.best_first(unused, call.asked(), caller)
+                if unused:
+                    self.used.add(unused[0])
+                    return self.entry(unused[0])
         return None
 
     def last_position(self, request: Request, call: Call) -> int | None:
         """Where the last reply to this call is on the tape, whether or not it has been given."""
         with self._lock:
-            found = self._matcher.exact(call.asked()) or self._positions(request, call)
-            return max(found, default=None)
+            return next((found[-1] for found in self._matches(request, call) if found), None)
 
     def entry(self, position: int) -> Json:
         return unmasked(self.tape.entries[position], self.tape.secrets)
 
-    def _positions(self, request: Request, call: Call) -> Iterator[int]:
-        """The nearest matches come first, so that parallel calls are not swapped."""
+    def _matches(self, request: Request, call: Call) -> Iterator[list[int]]:
+        """The positions of the entries that match: exactly, and then less and less so."""
         asked = call.asked()
-        yield from (exact := self._matcher.exact(asked))
+        yield (exact := self._matcher.exact(asked))
         self.secrets.notice(request, call.query, call.body)
         masked = self.secrets.masked(asked)
-        near = (
-            self._matcher.exact(masked) + self._matcher.loose(masked) + self._matcher.loose(asked)
-        )
-        yield from near
-        if not (exact or near):
+        yield self._matcher.exact(masked)
+        yield (loose := sorted({*self._matcher.loose(masked), *self._matcher.loose(asked)}))
+        if not (exact or loose):
             masks = map(mask_of, [UNNAMED, *self.tape.secrets])
-            yield from self._matcher.with_other_secrets(asked, masks)
+            yield self._matcher.with_other_secrets(asked, masks)
 
     def miss(self, request: Request, call: Call, advice: str) -> ReplayError:
         with self._lock:
-            if count := len(set(self._positions(request, call))):
-                problem = f"{misses.NO_RECORDING}: the tape's {count} for {call.name} ran out."
+            if any(self._matches(request, call)):
+                problem = f"{misses.NO_RECORDING}: {call.name} came more often than was recorded."
             else:
                 steady = self._matcher.steady
                 recorded = [steady(asked_in(entry)) for entry in self.tape.entries]
@@ -100,6 +102,8 @@ class Player:
             raise ReplayError(message, error.code, error.status) from None
         with self._lock:
             self.secrets.notice(request, entry.get("text"))
+            if not call.to_model and (caller := self.secrets.caller(request)):
+                entry["caller"] = caller
             if (status := entry.get("status", 200)) >= 500 or status in FAILURES:
                 failure = f"{sender.name(request)} answered {call.name} with {status}."
                 self.failures[key] = self.secrets.masked(failure)

@@ -157,6 +157,11 @@ def pytest_runtest_teardown(item: pytest.Item) -> Generator[None, None, None]:
             _finish(item, run.replay)
 
 
+def pytest_sessionfinish() -> None:
+    for run in _running:  # Only if pytest was interrupted.
+        run.close()
+
+
 def _finish(test: pytest.Item, replay: Replay) -> None:
     unused = len(replay.tape.entries) - len(replay.used)
     if replay.refused_hosts:

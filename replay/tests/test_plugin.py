@@ -262,13 +262,16 @@ def test_it(replay):
     assert (len(model.received), len(shop.received), far_shop.received) == (1, 1, [])
 
 
-def test_tiktokens_download_gets_its_remedy_and_a_trace_is_dropped(project, far_shop):
+def test_tiktokens_download_gets_its_remedy_and_background_calls_are_dropped(project, far_shop):
     project.monkeypatch.setenv("LANGSMITH_ENDPOINT", far_shop.url)
     project.write(f"""
 def test_trace(replay): httpx.post("{far_shop.url}/runs/multipart").raise_for_status()
+def test_mcp(replay):
+    stream = httpx.get("{far_shop.url}/mcp", headers={{"MCP-Protocol-Version": "2025-06-18"}})
+    assert stream.status_code == 405
 def test_tokens(replay): httpx.get("{far_shop.url}/encodings/cl100k_base.tiktoken")
 """)
-    assert "check_embedding_ctx_length=False" in project.run("--record", passed=1, failed=1)
+    assert "check_embedding_ctx_length=False" in project.run("--record", passed=2, failed=1)
     assert far_shop.received == []
 
 

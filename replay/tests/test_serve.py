@@ -1,5 +1,6 @@
 import asyncio
 import json
+import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -205,6 +206,28 @@ def test_an_exact_match_comes_before_one_that_ignores_a_part(model, tape):
         server.ignore(UUID)
         assert chat(server).invoke(SECOND).text == f"You said: {SECOND}"
         assert chat(server).invoke(THIRD).text == f"You said: {FIRST}"
+
+
+def test_calls_that_differ_only_in_a_header_or_an_ignored_id_are_not_swapped(
+    model, shop, tape, monkeypatch
+):
+    def me(server, token):
+        return httpx.get(f"{server.url}/me", headers={"Authorization": f"Bearer {token}"}).text
+
+    monkeypatch.setenv("BOB_TOKEN", "bobs-first-token")
+    shop.staged = [Answer("Ann"), Answer("Bob"), Answer("Cy")]
+    with serve(tape, upstream=shop.url) as server:
+        for token in ("anns-token", "bobs-first-token", "cys-token"):
+            me(server, token)
+    with serve(tape, upstream=model.url) as server:
+        for ticket in (FIRST, SECOND):
+            chat(server).invoke(f"Ticket {ticket} in run {uuid.uuid4()}")
+    monkeypatch.setenv("BOB_TOKEN", "bobs-next-token")
+    with serve(tape) as server:
+        server.ignore(UUID)
+        tokens = ("cys-token", "bobs-next-token", "anns-token")
+        assert [me(server, token) for token in tokens] == ["Cy", "Bob", "Ann"]
+        assert SECOND in chat(server).invoke(f"Ticket {SECOND} in run {uuid.uuid4()}").text
 
 
 def test_secrets_are_masked_however_they_are_spelt_and_wherever_they_came_from(
