@@ -20,7 +20,7 @@ class Kitchen:
             "COURSE_PROVIDER": "compatible",
             "COURSE_BASE_URL": self.model.url,
             "COURSE_MODEL": "cook",
-            "OPENAI_API_KEY": "sk-secret",
+            "COMPATIBLE_API_KEY": "sk-secret",
             "CHEF_DATABASE_URL": database,
             **settings,
         }

@@ -14,12 +14,15 @@ import psycopg
 from filelock import AsyncFileLock
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from psycopg_pool import AsyncConnectionPool
 
 from helpers import CourseError
 
 ERRORS = (sqlite3.Error, psycopg.Error)
+# By default, reading a checkpoint calls whatever class it names, so a database could run code.
+PLAIN_DATA = JsonPlusSerializer(allowed_msgpack_modules=None)
 
 
 def url() -> str:
@@ -39,6 +42,8 @@ async def erase(saver: BaseCheckpointSaver, thread: str) -> None:
     await saver.adelete_thread(thread)
     if not isinstance(saver, AsyncSqliteSaver):
         return
+    async with saver.lock:  # Even `secure_delete` would leave copies of rows that had been moved.
+        await saver.conn.execute_fetchall("VACUUM")
     # The write-ahead log keeps old pages until it is emptied, which one worker can do at a time.
     give_up = time.monotonic() + 5
     while time.monotonic() < give_up:
@@ -65,8 +70,7 @@ async def _sqlite(path: Path) -> AsyncIterator[BaseCheckpointSaver]:
     _make_private(path)
     # Without autocommit, a write that times out leaves a transaction open for ever.
     async with aiosqlite.connect(path, isolation_level=None) as connection:
-        await connection.executescript("PRAGMA secure_delete = ON")
-        saver = AsyncSqliteSaver(connection)
+        saver = AsyncSqliteSaver(connection, serde=PLAIN_DATA)
         async with AsyncFileLock(f"{path}.lock"):  # Workers that start together take turns.
             await saver.setup()
         yield saver
@@ -88,7 +92,7 @@ async def _postgres(url: str) -> AsyncIterator[BaseCheckpointSaver]:
     )
     guard = await psycopg.AsyncConnection.connect(url, **options)
     async with pool:
-        saver = AsyncPostgresSaver(pool)
+        saver = AsyncPostgresSaver(pool, serde=PLAIN_DATA)
         async with guard:
             await _set_up_alone(saver, guard)
         yield saver

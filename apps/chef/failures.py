@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -15,12 +14,14 @@ from langchain_core.exceptions import (
 )
 
 from agent_replay import NO_RECORDING_CODE
+from helpers.config.settings import CHOICE_CHANGED
 
 from . import database
 from .graph import BadReply, ModelFailed
 from .sessions import Deleted
 
 log = logging.getLogger("uvicorn.error")
+keys: set[str] = set()  # Filled at start-up, and never logged.
 
 
 @asynccontextmanager
@@ -51,8 +52,9 @@ async def reported(deadline: float | None = None) -> AsyncIterator[None]:
 
 
 def _without_key(text: str) -> str:
-    key = os.environ.get("OPENAI_API_KEY")  # helpers.setup puts every provider's key here.
-    return text.replace(key, "[key]") if key else text
+    for key in keys:
+        text = text.replace(key, "[key]")
+    return text
 
 
 def _explain(error: BaseException | None) -> HTTPException:
@@ -68,6 +70,8 @@ def _explain(error: BaseException | None) -> HTTPException:
     if getattr(error, "code", None) == NO_RECORDING_CODE:
         advice = "Run `make model`, or set COURSE_PROVIDER in .env."
         return HTTPException(502, f"The recordings have no answer to that. {advice}")
+    if CHOICE_CHANGED in str(error):  # Each provider's client keeps an error's code elsewhere.
+        return HTTPException(502, "The settings in .env have changed. Start the service again.")
     if status := getattr(error, "status_code", None):
         return HTTPException(502, f"The model's server answered {status}.")
     return HTTPException(502, "The model's reply broke off.")

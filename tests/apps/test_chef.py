@@ -1,5 +1,6 @@
 """The chef service, as two real workers on each database."""
 
+import asyncio
 import json
 import os
 import shutil
@@ -10,6 +11,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from random import Random
 from urllib.parse import quote
 
 import httpx
@@ -18,9 +20,11 @@ import psycopg
 import pytest
 from fastapi.testclient import TestClient
 from kitchen import ROOT, Kitchen
+from langgraph.checkpoint.base import empty_checkpoint
 
 from apps.chef import graph
 from apps.chef.app import app
+from apps.chef.database import connect, erase
 
 pytestmark = pytest.mark.slow
 
@@ -80,6 +84,16 @@ def test_simultaneous_turns_are_all_kept_in_pairs_and_sessions_never_mix(chef):
         assert sorted(pairs) == sorted(turn(text) for session, text, _ in sent if session == name)
     for body in chef.model.bodies:
         assert len({m["content"].split()[-3] for m in body["messages"][1:]}) == 1
+
+
+def test_simultaneous_deletions_disturb_neither_each_other_nor_a_turn(chef):
+    def visit(n):
+        said = chef.say(f"visitor{n}", "Hello", worker=n)
+        deleted = chef.client.delete(f"{chef.workers[n % 2].url}/sessions/visitor{n}")
+        return said.status_code, deleted.status_code
+
+    with ThreadPoolExecutor(20) as pool:
+        assert set(pool.map(visit, range(40))) == {(200, 204)}
 
 
 def test_the_prompt_stays_bounded_and_the_history_whole(chef):
@@ -233,6 +247,25 @@ def test_the_first_releases_database_opens_turns_private_and_forgets_what_is_del
         assert {file.stat().st_mode & 0o777 for file in files} == {0o600}
 
 
+def test_deleting_many_interleaved_threads_leaves_no_copy_of_any(tmp_path):
+    path, random = tmp_path / "chats.db", Random(0)
+
+    async def fill_and_erase():
+        async with connect(f"sqlite:///{path}") as saver:
+            await saver.conn.execute("PRAGMA synchronous = OFF")
+            for _ in range(600):
+                thread = str(random.randrange(40))
+                config = {"configurable": {"thread_id": thread, "checkpoint_ns": ""}}
+                text = {"channel_values": {"text": f"<<{thread}>>" * random.randrange(5, 120)}}
+                await saver.aput(config, empty_checkpoint() | text, {}, {})
+            for thread in random.sample(range(40), 40):
+                assert b"<<%d>>" % thread in b"".join(f.read_bytes() for f in tmp_path.iterdir())
+                await erase(saver, str(thread))
+                assert not any(b"<<%d>>" % thread in f.read_bytes() for f in tmp_path.iterdir())
+
+    asyncio.run(fill_and_erase())
+
+
 def test_it_works_behind_pgbouncer_in_transaction_mode():
     with (
         postgres.running() as database,
@@ -273,6 +306,15 @@ def test_other_providers_answer_and_a_bug_of_ours_is_a_logged_500(
         monkeypatch.setattr(graph, "trim_messages", lambda *_, **__: {}["oops"])
         assert client.post(route, json=body).status_code == 500
     assert "KeyError: 'oops'" in caplog.text
+
+
+@pytest.mark.parametrize("provider", ["anthropic", "gemini", "openai"])
+def test_a_change_to_the_settings_asks_for_a_restart(go_live, folder, provider):
+    go_live(provider)
+    with TestClient(app, "http://localhost", client=("127.0.0.1", 1)) as client:
+        (folder / ".env").write_text("COURSE_PROVIDER=recorded\n")
+        response = client.post("/chat-input", json={"session_id": 1, "message": "Hello"})
+    assert response.status_code == 502 and "Start the service again" in response.text
 
 
 def test_a_key_a_slow_model_a_dead_model_and_a_database_that_restarts():
