@@ -1,208 +1,243 @@
-// The chat page. The address names the conversation, so each tab has its own.
-import { json } from "./http.js";
+// The chat page: one conversation, and what the user can do next in it. The address names the
+// conversation, so each tab has its own. service.js has all that is particular to a service.
+import * as account from "./account.js";
+import { dropEdits, hideApproval, showApproval } from "./approval.js";
+import { $, button, rescueFocus } from "./dom.js";
+import * as draft from "./draft.js";
+import { showEarlier, showMemories } from "./lists.js";
+import * as markdown from "./markdown.js";
 import * as service from "./service.js";
+import * as transcript from "./transcript.js";
 
-const $ = (selector) => document.querySelector(selector);
-const inAddress = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
 const MAX_LENGTH = 8000;
-const rendered = new Map();  // Markdown, and the HTML that the service made of it.
-let id, stopper, busy = false, questions = 0, opened = 0;
+const EMPTY = { lines: [] };
+const inAddress = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
 
-function make(tag, properties, ...children) {  // A string among the children stays text.
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
+let about;  // What the service says of itself and of the user.
+let id = null;  // A new conversation has none until its first message.
+let saved = EMPTY;  // The conversation, as the service last gave it.
+let acting = false;  // This tab does one thing at a time.
+let stopper = null;
+let loads = 0;
+let signedIn = false;
 
-const button = (label, action) => make("button", { type: "button", onclick: action }, label);
-const toEnd = () => { $("main").scrollTop = $("main").scrollHeight; };
-
-function bubble(className, text) {
-  const element = make("div", { className }, make("p", { className: "plain" }, text));
-  // The only HTML that is trusted: the service's Markdown, in which any markup is escaped.
-  if (className === "ai" && text && rendered.has(text)) element.innerHTML = rendered.get(text);
-  return $("#chats").appendChild(element);
-}
-
-function show({ role, text, calls = [] }) {
-  if (text) bubble(role, text);
-  for (const { name, args } of calls) bubble("call", `${name}(${JSON.stringify(args)})`);
-}
-
-async function render(lines) {
-  const texts = lines.filter((l) => l.role === "ai" && !rendered.has(l.text)).map((l) => l.text);
-  while (texts.length) {
-    let size = 0;  // In batches that the service's limit on a body allows.
-    const count = texts.findIndex((text) => (size += text.length) > 30000);
-    const batch = texts.splice(0, count < 0 ? texts.length : count || 1);
-    const pages = await json("POST", "markdown", batch).catch(() => []);  // Else it stays plain.
-    pages.forEach((html, index) => rendered.set(batch[index], html));
-  }
-}
-
-function showApproval(approval) {
-  $("#approval").hidden = !approval;
-  if (!approval) return;
-  const readers = [];
-  const boxes = approval.actions.map(({ name, args }) => {
-    const shown = (value) => typeof value === "string" ? value : JSON.stringify(value);
-    const inputs = Object.entries(args).map(([name, v]) => make("input", { name, value: shown(v) }));
-    const wanted = make("input", { type: "checkbox", checked: true });
-    const typed = ({ name, value }) => {
-      try { return typeof args[name] === "string" ? value : JSON.parse(value); } catch { return value; }
-    };
-    readers.push(() => {
-      if (!wanted.checked) return { type: "reject" };
-      if (inputs.every((input) => input.value === shown(args[input.name]))) return { type: "approve" };
-      return { type: "edit", args: Object.fromEntries(inputs.map((i) => [i.name, typed(i)])) };
-    });
-    const legend = make("legend", {}, ...(approval.actions.length > 1 ? [wanted] : []), `Run ${name}? You may edit it first.`);
-    return make("fieldset", {}, legend, ...inputs.map((i) => make("label", {}, `${i.name} `, i)));
-  });
-  const answer = (read) => () => attempt(() => {
-    const decisions = readers.map(read);
-    return follow((signal) => service.decide(id, { id: approval.id, decisions }, signal));
-  });
-  const approve = button("Approve", answer((read) => read()));
-  $("#approval").replaceChildren(...boxes, approve, button("Reject", answer(() => ({ type: "reject" }))));
-}
+// Showing what is saved
 
 async function load() {
-  const ticket = ++opened;
-  const state = !id ? { lines: [] } : await service.read(encodeURIComponent(id)).catch((error) => {
-    if (error.status !== 404 && error.status !== 422) throw error;
-    takeBackUnsaved(true);
-    $("#problem").textContent = "There is no such conversation, so this is a new one.";
-    history.replaceState(null, "", "#");
-    id = null;
-    return { lines: [] };
-  });
-  const [earlier, facts] = await Promise.all([service.list(), service.memories?.(), render(state.lines)]);
-  if (ticket !== opened) return;
-  if (state.busy) {  // Another tab is running it, or this one was before a reload.
-    $("#status").textContent = "Working…";
-    await new Promise((wake) => setTimeout(wake, 1000));
-    return ticket === opened ? load() : undefined;
-  }
-  $("#sign-in").hidden = true;
-  $("#chats").replaceChildren();
-  state.lines.forEach(show);
-  questions = state.lines.filter((line) => line.role === "human").length;
-  showApproval(state.approval);
-  takeBackUnsaved();
-  const next = !state.approval && service.suggestions[questions];
-  const resume = () => attempt(() => follow((signal) => service.resume(id, signal)));
-  $("#offers").replaceChildren(
-    ...(state.unfinished ? [button("Continue", resume)] : []),
-    ...(next && !state.unfinished ? [button(next, () => attempt(() => send(next)))] : []));
-  $("#earlier ul").replaceChildren(...earlier.map((each) =>
-    make("li", {}, make("a", { href: `#c=${each.id}` }, each.title || "Untitled"))));
-  $("#memories").hidden = !Object.keys(facts ?? {}).length;
-  $("#memories ul").replaceChildren(...Object.entries(facts ?? {}).map(([key, fact]) =>
-    make("li", {}, `${fact} `, button("Forget", () => attempt(() => service.forget(key).then(load))))));
-}
-
-function takeBackUnsaved(evenIfUnsure = false) {
-  const sent = JSON.parse(sessionStorage.getItem(`sent ${id}`));
-  sessionStorage.removeItem(`sent ${id}`);
-  if (!sent || (questions > sent.questions && !evenIfUnsure)) return;
-  setDraft([sent.text, $("#message").value].filter(Boolean).join("\n"));
-  $("#problem").textContent ||= "Your question was not answered. It is back in the box.";
-}
-
-function setDraft(text) {
-  sessionStorage.draft = $("#message").value = text;
-}
-
-async function follow(start) {
-  stopper = new AbortController();
-  $("#stop").hidden = false;
-  $("#status").textContent = "Working…";
-  $("#offers").replaceChildren();
-  toEnd();
-  let writing, failure;
+  const ticket = ++loads;
+  let state = EMPTY;
   try {
-    for await (const [name, data] of start(stopper.signal)) {
-      const wasAtEnd = $("main").scrollHeight - $("main").scrollTop - $("main").clientHeight < 80;
-      $("#approval").hidden = true;
-      if (name === "token") (writing ??= bubble("ai", "")).firstChild.append(data.text);
-      if (name === "line") { writing?.remove(); writing = null; show(data); }
-      if (wasAtEnd) toEnd();
-    }
+    if (id) state = await service.read(id);
   } catch (error) {
-    failure = stopper.signal.aborted ? new Error("Stopped.") : error;
+    if (ticket !== loads) return;
+    if (error.status !== 404 && error.status !== 422) {
+      if (draft.takeBack(id, [])) say("Your question may not have been saved. It is back in the box.");
+      $("#offers").replaceChildren(button("Try again", () => attempt(load)));
+      throw error;
+    }
+    say("That conversation is not there any more, so this is a new one.");
+    draft.takeBack(id, []);
+    moveTo(null);
   }
-  $("#stop").hidden = true;
-  if (failure?.status === 422 && !$("#approval").hidden) throw failure;  // Keep what was typed.
-  await load().catch((error) => {  // What is shown from here on is what was saved.
-    if (failure) takeBackUnsaved(true);
-    failure ??= error;
-  });
-  if (failure) throw failure;
+  await markdown.prepare(state.lines.filter((line) => line.role === "ai").map((line) => line.text));
+  if (ticket !== loads) return;
+  const wasAtEnd = transcript.isAtEnd();
+  const hadApproval = !$("#approval").hidden;
+  saved = state;
+  transcript.showLines(state.lines);
+  showNextSteps();
+  showControls();
+  if (wasAtEnd) transcript.toEnd();
+  if (!hadApproval && !$("#approval").hidden) {
+    $("#approval").scrollIntoView();
+    if (!$("#message").value) $("#approval").focus({ preventScroll: true });
+  }
+  if (state.busy) {  // Another tab is running it, or the service is finishing a step after Stop.
+    setTimeout(() => ticket === loads && load().catch(report), 700);
+  } else {
+    showMemories(report).catch(report);
+  }
 }
 
-async function send(text) {
-  if (text.length > MAX_LENGTH) throw new Error(`A message may have ${MAX_LENGTH} characters.`);
-  if (!id) {
-    id = await service.create([...text.replace(/\s+/g, " ").trim()].slice(0, 60).join(""));
-    history.replaceState(null, "", `#c=${id}`);
+function showNextSteps() {
+  const { lines, approval, unfinished, busy, problem } = saved;
+  $("#advice").textContent = "";
+  $("#offers").replaceChildren();
+  if (busy || !approval) hideApproval();
+  if (busy) return;
+  if (unfinished && problem && !$("#problem").textContent) say(problem);
+  if (draft.takeBack(id, lines)) say("Your question was not answered. It is back in the box.");
+  if (approval) {
+    showApproval(id, approval, (decisions) => attempt(() => decide(approval.id, decisions())));
+    return;
   }
-  sessionStorage.setItem(`sent ${id}`, JSON.stringify({ text, questions }));  // Outlives a reload.
-  if ($("#message").value === text) setDraft("");
-  show({ role: "human", text });
-  await follow((signal) => service.send(id, text, signal));
+
+  // With no model, only the suggested questions have answers, and only in their order.
+  const asked = lines.filter((line) => line.role === "human").map((line) => line.text);
+  const inOrder = asked.every((text, index) => text === about.suggestions[index]);
+  const [first, next] = [about.suggestions[0], about.suggestions[asked.length]];
+  const offer = (label, action) => $("#offers").append(button(label, () => attempt(action)));
+  if (unfinished && (inOrder || !first)) {
+    $("#advice").textContent = lines.at(-1)?.calls?.length
+      ? "This was interrupted during an action, which may have been done. Press Continue to finish it."
+      : "This was interrupted before the reply was complete. Press Continue, or send another message.";
+    offer("Continue", () => follow((signal) => service.resume(id, signal)));
+  }
+  if (!unfinished && inOrder && next) offer(next, () => send(next));
+  if (unfinished && first) offer("Start again with the suggested questions", () => open(null));
 }
+
+function showControls() {
+  const working = Boolean(stopper || saved.busy);
+  $("#send").disabled = acting || working;
+  $("#stop").disabled = !stopper;
+  $("#new").disabled = acting;
+  $("#forget").disabled = acting || working || !id;
+  $("#status").textContent = working ? "Working…" : $("#approval").hidden ? "" : "Please decide.";
+}
+
+function say(sentence) {
+  $("#problem").textContent = `${$("#problem").textContent} ${sentence}`.trim();
+}
+
+function report(error) {
+  if (error.status === 401 && signedIn) return location.reload();  // That empties the screen.
+  if (error.status === 401) {
+    $("#sign-in").hidden = false;
+    $("#key").select();
+    $("#key").focus();
+  }
+  if (!$("#problem").textContent.includes(error.message)) say(error.message);
+}
+
+// What the user does
 
 async function attempt(action) {
-  if (busy) return;
-  const controls = [$("#send"), $("#forget"), $("#new")];
-  for (const control of controls) control.disabled = busy = true;
+  if (acting) return;
+  acting = true;
   $("#problem").textContent = "";
+  showControls();
   try {
     await action();
   } catch (error) {
-    if (error.status === 401) $("#sign-in").hidden = false;
-    $("#problem").textContent = error.message;
+    report(error);
   }
-  for (const control of controls) control.disabled = busy = false;
-  $("#forget").disabled = !id;
-  $("#status").textContent = "";
-  toEnd();
-  if (inAddress("key") || inAddress("c") !== id) open();  // The address changed meanwhile.
+  acting = false;
+  showControls();
+  if (!signedIn) return;
+  rescueFocus($("#approval").hidden ? restingPlace() : $("#approval"));
+  if (inAddress("c") !== id) attempt(() => open(inAddress("c")));  // It changed meanwhile.
 }
 
-function open() {
-  attempt(() => {
-    if (inAddress("key")) {
-      localStorage.token = inAddress("key");
-      history.replaceState(null, "", "#");
+// On a phone, focus in the box would cover the reply with a keyboard.
+const restingPlace = () => matchMedia("(pointer: coarse)").matches ? $("main") : $("#message");
+
+/** Show a run as it happens, and then what was saved of it. */
+async function follow(start) {
+  loads++;  // An earlier load must not draw over the run.
+  stopper = new AbortController();
+  hideApproval();
+  $("#advice").textContent = "";
+  $("#offers").replaceChildren();
+  showControls();
+  rescueFocus(restingPlace());
+  transcript.toEnd();
+  try {
+    for await (const [name, data] of start(stopper.signal)) {
+      const wasAtEnd = transcript.isAtEnd();
+      if (name === "token") transcript.addToken(data.text);
+      if (name === "line") transcript.addLine(data);
+      if (wasAtEnd) transcript.toEnd();
     }
-    id = inAddress("c");
-    $("#earlier").open = false;
-    $("#approval").hidden = true;
-    $("#chats").replaceChildren();
-    return load();
-  });
+    draft.release(id);
+  } catch (error) {
+    report(stopper.signal.aborted ? new Error("Stopped.") : error);
+  }
+  stopper = null;
+  await load();
 }
 
-function onSubmit(form, action) {
-  $(form).onsubmit = (event) => { event.preventDefault(); attempt(action); };
+async function send(text) {
+  if (!text.trim()) return;
+  if ([...text].length > MAX_LENGTH) throw new Error(`A message may have ${MAX_LENGTH} characters.`);
+  const title = [...text.replace(/\s+/g, " ").trim()].slice(0, 60).join("");
+  if (!id) moveTo(await service.create(title));
+  draft.hold(id, text, saved.lines.length);
+  transcript.addLine({ role: "human", text });
+  await follow((signal) => service.send(id, { text, title }, signal));
 }
 
-onSubmit("#compose", () => $("#message").value.trim() && send($("#message").value));
-onSubmit("#sign-in", () => { localStorage.token = $("#key").value.trim(); return load(); });
-onSubmit("#approval", () => {});  // Enter in a field must not approve.
-$("#message").oninput = () => { sessionStorage.draft = $("#message").value; };
-$("#message").onkeydown = (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+const decide = (request, decisions) =>
+  follow((signal) => service.decide(id, { id: request, decisions }, signal));
+
+async function remove() {
+  await service.remove(id);
+  dropEdits(id);
+  moveTo(null);
+  await open(null);
+}
+
+function moveTo(conversation) {
+  // If the user has chosen another conversation meanwhile, that address stays.
+  if (inAddress("c") === id) history.replaceState(null, "", addressOf(conversation));
+  id = conversation;
+}
+
+const addressOf = (conversation) => conversation ? `#c=${encodeURIComponent(conversation)}` : "#";
+
+async function open(conversation) {
+  if (inAddress("c") !== conversation) history.pushState(null, "", addressOf(conversation));
+  id = conversation;
+  saved = EMPTY;
+  $("#earlier").open = false;
+  $("#advice").textContent = "";
+  $("#offers").replaceChildren();
+  hideApproval();
+  transcript.showLines([]);
+  await load();
+}
+
+async function start() {
+  about = await service.about();
+  account.keep();
+  document.title = $("h1").textContent = about.title;
+  $("#user").textContent = about.user ?? "";
+  $("#notice").textContent = about.notice ?? "";
+  $("#sign-out").hidden = !account.key;
+  $("#sign-in").hidden = true;
+  $("#key").value = "";
+  document.body.classList.add("signed-in");
+  draft.restore();
+  try {
+    await open(inAddress("c"));
+  } finally {
+    signedIn = true;
+  }
+}
+
+$("#compose").onsubmit = (event) => {
   event.preventDefault();
-  $("#compose").requestSubmit();
+  if (!$("#send").disabled) attempt(() => send($("#message").value));
 };
+$("#sign-in").onsubmit = (event) => {
+  event.preventDefault();
+  attempt(() => { account.tryKey($("#key").value); return start(); });
+};
+$("#sign-out").onclick = account.signOut;
 $("#stop").onclick = () => stopper.abort();
-$("#new").onclick = () => { location.hash = ""; };
-$("#forget").onclick = () => confirm("Delete this conversation for good?") &&
-  attempt(async () => { await service.remove(encodeURIComponent(id)); location.hash = ""; });
-window.onhashchange = open;
-document.title = $("h1").textContent = service.title;
-$("#message").value = sessionStorage.draft ?? "";
-open();
+$("#new").onclick = () => attempt(() => open(null));
+$("#forget").onclick = () => confirm("Delete this conversation for good?") && attempt(remove);
+$("#earlier").ontoggle = () => $("#earlier").open && showEarlier().catch(report);
+$("#more").onclick = () => showEarlier({ more: true }).catch(report);
+onhashchange = () => {
+  if (inAddress("key")) location.reload();
+  else if (signedIn) attempt(() => open(inAddress("c")));
+};
+
+const linkedKey = inAddress("key");
+if (linkedKey) account.tryKey(linkedKey);
+if (linkedKey || account.wasSignedOut) history.replaceState(null, "", "#");
+attempt(() => {
+  if (account.wasSignedOut && !linkedKey) say("Another tab signed out, or signed in with another key.");
+  return start();
+});

@@ -1,11 +1,17 @@
 // Requests that carry the key, and replies that are server-sent events.
+import { key } from "./account.js";
+
+/** As JSON.parse, but a number keeps its digits, even if JavaScript would round it. */
+export const parse = (text) => JSON.parse(text, (name, value, { source } = {}) =>
+  typeof value === "number" && source && source !== String(value) ? JSON.rawJSON(source) : value);
 
 export async function request(method, path, body, signal) {
-  const key = localStorage.token ?? "";
   const headers = { "Content-Type": "application/json" };
   if (/^[ -~]+$/.test(key)) headers.Authorization = `Bearer ${key}`;
-  const response = await fetch(path, { method, headers, signal, body: JSON.stringify(body) })
-    .catch((error) => { throw signal?.aborted ? error : new Error("The service cannot be reached."); });
+  const options = { method, headers, signal, body: JSON.stringify(body), cache: "no-store" };
+  const response = await fetch(path, options).catch(() => {
+    throw new Error("The service cannot be reached.");
+  });
   if (response.ok) return response;
   const { status } = response;
   let { detail } = await response.json().catch(() => ({}));
@@ -14,20 +20,22 @@ export async function request(method, path, body, signal) {
   throw Object.assign(new Error(detail), { status });
 }
 
-export const json = async (...given) => (await request(...given)).json();
+export const json = async (...given) => parse(await (await request(...given)).text());
 
 export async function* events(path, body, signal) {  // EventSource can neither POST nor send a key.
   const response = await request("POST", path, body, signal);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", piece; !(piece = await reader.read()).done; ) {
+  let rest = "";
+  while (true) {
+    const piece = await reader.read().catch(() => ({ done: true }));
+    if (piece.done) throw new Error("The connection was lost.");
     const blocks = (rest + piece.value).split("\n\n");
     rest = blocks.pop();
     for (const block of blocks) {
       const [, name, data] = block.match(/event: (.*)\ndata: ([^\n]*)/) ?? [];
-      if (name === "error") throw new Error(JSON.parse(data).detail);
+      if (name === "error") throw new Error(parse(data).detail);
       if (name === "done") return;
-      if (name) yield [name, JSON.parse(data)];
+      if (name) yield [name, parse(data)];
     }
   }
-  throw new Error("The connection was lost.");
 }
