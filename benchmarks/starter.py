@@ -31,7 +31,6 @@ class User:
     def __init__(self, client: httpx.AsyncClient, urls: list[str], token: str) -> None:
         self.client, self.urls, self.path = client, urls, ""
         self.headers = {"Authorization": f"Bearer {token}"}
-        self.confirmed: list[str] = []
         self.times: list[float] = []
         self.cut_off = 0
 
@@ -63,12 +62,10 @@ class User:
         self.path = "/threads/" + (await self.call("POST", "/threads")).json()["id"]
 
     async def say(self, text: str) -> None:
-        while not await self.run("/messages", {"text": text}):
+        while not (done := await self.run("/messages", {"text": text})):
             if text in [line["text"] for line in (await self.read())["lines"]]:
-                break  # It was saved, and only the confirmation was lost.
-        else:
-            self.confirmed.append(text)
-        while text.startswith("order"):
+                break  # It was saved, although its run may be unfinished.
+        while text.startswith("order") or not done:
             if waiting := (state := await self.read())["approval"]:
                 await self.run(
                     "/approval", {"id": waiting["id"], "decisions": [{"type": "approve"}]}
@@ -142,11 +139,14 @@ async def _drive(workers: list[Server], model: str, tokens: list[str]) -> None:
         lost = 0
         for user in users:
             kept = [line["text"] for line in (await user.read())["lines"]]
-            lost += sum(text not in kept or f"About {text}" not in kept for text in user.confirmed)
+            whole = [
+                text for text in SCRIPT if kept.count(text) == kept.count(f"About {text}") == 1
+            ]
+            lost += len(SCRIPT) - len(whole)
         print(f"{USERS} users: {len(times)} runs in {seconds:.0f} s, median {median(times):.2f} s")
         print(f"the workers' processor time: {cpu * 1e3:.0f} ms a run")
         cut_off = sum(user.cut_off for user in users)
-        print(f"the kill cut off {cut_off} runs; {lost} confirmed turns were lost")
+        print(f"the kill cut off {cut_off} runs; {lost} turns were lost or repeated")
         assert cut_off and not lost
 
 

@@ -12,7 +12,7 @@ from langchain.agents.middleware import (
 from langchain.chat_models import BaseChatModel
 from langchain.tools import BaseTool
 
-from service import memory
+from service import memory, redaction
 from service.middleware.briefing import Briefing
 from service.middleware.replies import ModelFailed, whole_replies
 from service.middleware.stopping import Stopping
@@ -32,9 +32,10 @@ class LastToolErrors(ToolErrorMiddleware):
 
 
 def build(model: BaseChatModel, parts: Parts, settings: Settings, **storage: Any) -> Any:
+    redaction.learn_secrets(settings.options)
     # A graph can have only one of each of these, so the agent's own are merged into ours.
     merged = (HumanInTheLoopMiddleware, ModelCallLimitMiddleware)
-    own = [each for each in parts.middleware if not isinstance(each, merged)]
+    own = [each for each in parts.middleware if type(each) not in merged]
     for each in own:
         make_asynchronous(each)
     reviewed = reviews(parts)
@@ -65,7 +66,7 @@ def reviews(parts: Parts) -> dict[str, InterruptOnConfig]:
     review = InterruptOnConfig(allowed_decisions=["approve", "edit", "reject"])
     found = {tool.name: review for tool in parts.acting}
     for each in parts.middleware:
-        if isinstance(each, HumanInTheLoopMiddleware):
+        if type(each) is HumanInTheLoopMiddleware:
             found |= each.interrupt_on
     return found
 
@@ -78,7 +79,7 @@ def acting_tools(parts: Parts) -> dict[str, BaseTool]:
 
 def call_limit(parts: Parts, max_steps: int) -> ModelCallLimitMiddleware:
     for each in parts.middleware:
-        if isinstance(each, ModelCallLimitMiddleware):
+        if type(each) is ModelCallLimitMiddleware:
             return ModelCallLimitMiddleware(
                 run_limit=min(max_steps, each.run_limit or each.thread_limit or max_steps),
                 thread_limit=each.thread_limit,

@@ -45,7 +45,7 @@ class RawCalls(AsyncCallbackHandler):
 
     def are_whole(self) -> bool:
         try:
-            for call in (AIMessageChunk("") + self.chunks).tool_call_chunks:
+            for call in (AIMessageChunk(content="") + self.chunks).tool_call_chunks:
                 json.loads(call["args"] or "{}", strict=False)
         except ValueError:
             return False
