@@ -37,10 +37,10 @@ def require_room(url: str, body: bytes) -> None:
 
 def _context_length(host: str, model: str) -> int | None:
     """Return None for a model that Ollama does not run itself, such as one in its cloud."""
-    import httpx
+    import httpx2
 
-    httpx.post(f"{host}/api/generate", json={"model": model}, timeout=None)  # Loads it.
-    listing = httpx.get(f"{host}/api/ps")
+    httpx2.post(f"{host}/api/generate", json={"model": model}, timeout=None)  # Loads it.
+    listing = httpx2.get(f"{host}/api/ps")
     if listing.is_error:
         raise CourseError(f"Ollama does not say how long a prompt {model} takes. Update Ollama.")
     for running in listing.json()["models"]:

@@ -27,7 +27,7 @@ def through_relay(endpoint: Endpoint, settings: Settings) -> Endpoint:
     root = endpoint.native_url or endpoint.url
     is_remote = endpoint.provider not in ("local", "ollama") and not endpoint.native_url
     proxy = settings.get("OPENAI_PROXY") if is_remote else ""
-    relayed = relay().pass_on_to(Target(root, endpoint.key, endpoint.model, check, proxy or None))
+    relayed = relay().address_of(Target(root, endpoint.key, endpoint.model, check, proxy or None))
     return replace(
         endpoint,
         url=relayed + endpoint.url.removeprefix(root),
@@ -45,7 +45,7 @@ def tavily_url(settings: Settings) -> str:
         settings.require_unchanged()
 
     key, proxy = settings.key("TAVILY_API_KEY"), settings.get("TAVILY_HTTPS_PROXY")
-    return relay().pass_on_to(Target(TAVILY, key, "", check, proxy or None))
+    return relay().address_of(Target(TAVILY, key, "", check, proxy or None))
 
 
 def point_clients_at(endpoint: Endpoint) -> None:
