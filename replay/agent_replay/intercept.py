@@ -127,7 +127,7 @@ def in_child_processes(
     variables_for: Callable[[Mapping[str, str]], dict[str, str]],
 ) -> Iterator[None]:
     """Set variables for child processes alone. A client here might keep them after the test."""
-    start = subprocess.Popen.__init__
+    start: Any = subprocess.Popen.__init__
 
     def __init__(process: Any, *arguments: Any, env: Any = None, **options: Any) -> None:
         env = os.environ if env is None else env

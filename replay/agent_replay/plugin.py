@@ -30,7 +30,9 @@ class Run(ExitStack):
 
     def __init__(self, test: pytest.Item) -> None:
         super().__init__()
-        name = shlex.quote(str(test.config.cwd_relative_nodeid(test.nodeid)))
+        file = os.path.relpath(test.path, test.config.invocation_params.dir)
+        _, _, within_file = test.nodeid.partition("::")
+        name = shlex.quote(f"{file}::{within_file}")
         self.advice = f"To record it, run: pytest --record {name}"
         try:
             tape = Recording.open(tape_of(test))
