@@ -58,6 +58,7 @@ class Replay(Player):
         self.refused_hosts: set[str] = set()
         self.played: list[Json] = []
         self.sender = Sender()
+        self._spare: Recording | None = None
         if recording:
             _ = self.sender.client  # Now, while the environment names the real proxy, if any.
         self._server, self._advice = server, advice
@@ -90,6 +91,16 @@ class Replay(Player):
             self._allowed.add(host.lower())
             with suppress(OSError):
                 self._allowed |= {str(each[4][0]) for each in socket.getaddrinfo(host, None)}
+
+    def keep_spare_copy(self, path: Path) -> None:
+        """Save each reply of a model there at once, and use those that an earlier run left."""
+        self._spare = Recording.open(path)
+        self.tape.entries += self._spare.entries
+        self.tape.secrets |= self._spare.secrets
+
+    def drop_spare_copy(self) -> None:
+        if self._spare:
+            self._spare.path.unlink(missing_ok=True)
 
     def variables_for(self, environment: Mapping[str, str]) -> dict[str, str]:
         """Those that bring a child process's models here, and make us its proxy for the rest."""
@@ -182,6 +193,11 @@ class Replay(Player):
             raise ReplayError("To record, set OPENAI_API_KEY, or OPENAI_BASE_URL, or both.")
         entry, kept = self.fetch(request, call, self.sender)
         self.played += [relinked(each, home, HOME) for each in kept]
+        if call.to_model and self._spare:
+            with self._lock:
+                self._spare.entries.append(self.secrets.masked_entry(entry))
+                self._spare.secrets |= self.secrets.variables
+                self._spare.save()
         return entry
 
     def _named(self, url: str) -> str | None:

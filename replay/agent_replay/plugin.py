@@ -40,7 +40,10 @@ class Run(ExitStack):
             cure = " Delete it, and record it again." if error.code == "damaged_recording" else ""
             raise pytest.fail.Exception(f"{error}{cure}", pytrace=False) from None
         self.replay = Replay(tape, _server(), test.config.getoption("record"), self.advice)
-        self.is_ours = self.has_passed = False
+        if self.replay.recording and hasattr(test.config, "cache"):
+            digest = hashlib.sha256(os.fsencode(tape.path)).hexdigest()[:16]
+            self.replay.keep_spare_copy(test.config.cache.mkdir("replay") / f"{digest}.json")
+        self.is_ours = self.has_passed = self.server_failed = False
         self.enter_context(closing(self.replay.sender))
         self.enter_context(intercept.rerouted(self.replay.reroute))
         _server().answer = self.replay.answer
@@ -54,6 +57,7 @@ class Run(ExitStack):
         replay = self.replay
         failures = [f"{each}\nThe tape was left as it was." for each in replay.failures.values()]
         problems = [*replay.problems, *failures]
+        self.server_failed |= bool(failures)
         replay.problems.clear()
         replay.failures.clear()
         if problems:
@@ -157,6 +161,8 @@ def pytest_runtest_teardown(item: pytest.Item) -> Generator[None, None, None]:
         if run.has_passed:
             run.fail_on_problems()
             _finish(item, run.replay)
+        if not run.server_failed:  # If the test failed, the model's replies may be the cause.
+            run.replay.drop_spare_copy()
 
 
 def pytest_sessionfinish() -> None:

@@ -149,6 +149,16 @@ def test_only_a_whole_passing_run_replaces_a_tape(project, model, shop, body):
     assert project.tape.read_bytes() == before
 
 
+def test_replies_are_not_paid_for_again_after_an_outage_but_are_after_a_failed_test(project, model):
+    model.staged = [None, Answer({"error": "Down"}, 500)]
+    project.write("def test_it(replay): assert (ask('Count'), ask('Two'))[0] == '4'")
+    project.run("--record", failed=1)
+    assert not project.tape.exists()
+    project.run("--record", failed=1)
+    assert len(model.received) == 3
+    project.run("--record", passed=1)
+
+
 def test_a_vote_keeps_its_order_and_a_retry_that_succeeds_is_a_whole_run(project, model):
     model.staged = [Answer({"error": "Busy"}, 429, {"Retry-After": "0"})]
     project.write("""
