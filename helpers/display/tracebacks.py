@@ -2,7 +2,6 @@
 
 import re
 from asyncio import CancelledError
-from traceback import StackSummary, walk_tb
 from types import TracebackType
 from typing import Any
 
@@ -34,16 +33,12 @@ def shorten(endpoint: Endpoint, embedder: str, our_type: str) -> None:
     import openai
     from langchain_core.exceptions import ModelError
 
-    def advice(error: BaseException, trace: TracebackType) -> str:
+    def advice(error: BaseException) -> str:
         match error:
             case AssertionError() if str(error).startswith("Expected "):
                 return f"{error}\n{AFTER_AN_ASSERT}"
             case KeyboardInterrupt() | CancelledError():
-                frames = StackSummary.extract(
-                    step for step in walk_tb(trace) if step[0].f_globals is shell.user_global_ns
-                )
-                place = f" at `{frames[-1].line}`" if frames else ""
-                return f"The cell was interrupted{place}. Run it again before you go on."
+                return "The cell was interrupted. Run it again before you go on."
             case httpx.ConnectError() if "//127.0.0.1:" in str(error.request.url):
                 return SERVER_STOPPED.format(address=error.request.url.netloc.decode())
             case openai.APIError(body={"type": kind, "message": str(message)}) if kind == our_type:
@@ -53,7 +48,7 @@ def shorten(endpoint: Endpoint, embedder: str, our_type: str) -> None:
         return ""
 
     def report(_: Any, kind: type, error: BaseException, trace: TracebackType, **__: Any) -> None:
-        if message := advice(error, trace):
+        if message := advice(error):
             shell.showtraceback((CourseError, CourseError(message), None))
         else:
             shell.showtraceback((kind, error, trace))

@@ -43,13 +43,14 @@ def test_the_typed_chat_skips_blank_lines_and_a_miss_is_short(kernel):
     [
         pytest.param("12", "assistants.search()", id="langgraph dev"),
         pytest.param("13", "def first_turn", id="the chef"),
+        pytest.param("18", 'request("tools/list")', id="the pantry"),
     ],
 )
 def test_a_lessons_server_outlives_an_interrupt(kernel, lesson, words):
     uses_the_server = kernel.run_until(lesson, words)
     for cell in (SLEEP, AWAIT):
         _, advice = kernel.run(cell, interrupt_at="waiting")
-        assert "The cell was interrupted at `" in advice
+        assert "The cell was interrupted." in advice
     kernel.run("time.sleep(1)")  # A server that got the signal takes a moment to end.
     shown = kernel.run(uses_the_server)
     assert not kernel.failed, shown
