@@ -2,6 +2,7 @@
 
 import re
 from asyncio import CancelledError
+from contextlib import suppress
 from types import TracebackType
 from typing import Any
 
@@ -39,8 +40,10 @@ def shorten(endpoint: Endpoint, embedder: str, our_type: str) -> None:
                 return f"{error}\n{AFTER_AN_ASSERT}"
             case KeyboardInterrupt() | CancelledError():
                 return "The cell was interrupted. Run it again before you go on."
-            case httpx.ConnectError() if "//127.0.0.1:" in str(error.request.url):
-                return SERVER_STOPPED.format(address=error.request.url.netloc.decode())
+            case httpx.ConnectError():
+                with suppress(RuntimeError):  # One that a learner raised has no request.
+                    if (url := error.request.url).host == "127.0.0.1":
+                        return SERVER_STOPPED.format(address=url.netloc.decode())
             case openai.APIError(body={"type": kind, "message": str(message)}) if kind == our_type:
                 return message
             case openai.APIError() | ModelError():

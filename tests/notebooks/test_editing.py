@@ -25,6 +25,8 @@ def test_an_edit_is_shown_before_what_the_lesson_expected(kernel):
 
     own_assert = kernel.run("assert 1 > 2, 'Mine.'")
     assert own_assert[-1] == "AssertionError: Mine." and "Traceback" in "".join(own_assert)
+    own_error = kernel.run("import httpx\nraise httpx.ConnectError('Mine.')")
+    assert own_error[-1] == "ConnectError: Mine." and "Handler failed" not in "".join(own_error)
 
 
 def test_the_typed_chat_skips_blank_lines_and_a_miss_is_short(kernel):
