@@ -174,7 +174,7 @@ def create_app(
             kept = await stack.enter_async_context(storage.connect(chosen.database_url))
             parts = await stack.enter_async_context(served.start(chat))
             built = graph.build(chat, parts, chosen, checkpointer=kept.saver, store=kept.store)
-            worker = Worker(built, graph.acting_tools(parts), chosen)
+            worker = Worker(built, graph.acting_tools(parts), chosen, graph.may_act_unasked(parts))
             stack.push_async_callback(worker.finish)
             app.state.agent, app.state.worker = served, worker
             app.state.storage, app.state.settings = kept, chosen

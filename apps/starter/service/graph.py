@@ -22,7 +22,7 @@ from service.middleware.tool_results import explain_error, storable_results
 from service.seam import Context, Parts
 from service.settings import Settings
 
-__all__ = ["ModelFailed", "acting_tools", "build"]
+__all__ = ["ModelFailed", "acting_tools", "build", "may_act_unasked"]
 
 EDITED = "The user changed this call before it ran."
 
@@ -75,6 +75,11 @@ def acting_tools(parts: Parts) -> dict[str, BaseTool]:
     brought = [tool for each in parts.middleware for tool in getattr(each, "tools", [])]
     reviewed, every = reviews(parts), [*parts.reading, *parts.acting, *brought, memory.remember]
     return {tool.name: tool for tool in every if tool.name in reviewed}
+
+
+def may_act_unasked(parts: Parts) -> bool:
+    """Whether the agent asks for approval of only some calls of a tool."""
+    return any("when" in review for review in reviews(parts).values())
 
 
 def call_limit(parts: Parts, max_steps: int) -> ModelCallLimitMiddleware:

@@ -33,6 +33,7 @@ class Worker:
     graph: Any
     acting: Acting
     settings: Settings
+    may_act_unasked: bool
     running: set[asyncio.Task] = field(default_factory=set)  # The loop keeps only weak references.
 
     async def finish(self) -> None:
@@ -64,14 +65,14 @@ class Run:
         try:
             state = await graph.aget_state(self.config)
             given, earlier = input_for(state, self.worker.acting), state.values.get("messages", [])
-            # A decision is saved before its action runs. A message is saved now, and the steps
-            # that follow it only at their end, since none of them acts.
+            # A call must be saved before it acts, so that a resume repeats it with the same key.
+            # A message is saved now, and the steps up to an approval only at their end.
             durability = "sync"
             if isinstance(given, dict):
                 if len(earlier) >= self.worker.settings.max_messages:
                     raise HTTPException(413, "This conversation is full. Start a new one.")
                 await graph.aupdate_state(self.config, given, as_node=START)
-                given, durability = None, "exit"
+                given, durability = None, "sync" if self.worker.may_act_unasked else "exit"
         except Exception:
             await self.threads.release(self.thread, self.lease)
             raise

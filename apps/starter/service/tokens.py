@@ -8,7 +8,7 @@ LEFT_OUT = "\n[The rest is left out, because it is too long.]"
 
 def in_text(text: str) -> int:
     """Three ASCII characters count as one token. Any other counts as one for each byte after
-    its first: 1 in Russian, 2 in Korean, 3 for an emoji. For most prose that is too many."""
+    its first: 1 in Russian, 2 in Korean, 3 for an emoji."""
     plain = len(text.encode("ascii", errors="ignore"))
     return math.ceil(plain / 3) + len(text.encode(errors="replace")) - len(text)
 

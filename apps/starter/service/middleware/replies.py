@@ -63,7 +63,7 @@ async def whole_replies(request: ModelRequest, handler: Any) -> ModelResponse:
         raise ModelFailed(explain(error)) from error
     reply = response.result[0]
     check(reply, raw)
-    give_unique_ids(reply, request.state["messages"])
+    give_unique_ids(reply, request.state)
     return response
 
 
@@ -100,11 +100,16 @@ def check(reply: AIMessage, raw: RawCalls) -> None:
         raise ModelFailed("The model's reply was empty.")
 
 
-def give_unique_ids(reply: AIMessage, earlier: list[Any]) -> None:
+def give_unique_ids(reply: AIMessage, state: Any) -> None:
     """A result is matched to its call by id, and a message replaces any other that has its id."""
+    earlier, count = state["messages"], state.get("thread_model_call_count", 0)
     if any(message.id == reply.id for message in earlier):
         reply.id = str(uuid4())
     ids = [call["id"] for call in reply.tool_calls]
-    if not all(ids) or len(set(ids)) < len(ids):
+    # Some servers use the same ids in every reply. `action_key` tells those apart by the length of
+    # the conversation, which repeats too once a middleware has removed messages.
+    was_shortened = count > len([message for message in earlier if message.type == "ai"])
+    may_repeat = was_shortened and isinstance(reply.content, str)  # Blocks hold their own ids.
+    if not all(ids) or len(set(ids)) < len(ids) or may_repeat:
         for place, call in enumerate(reply.tool_calls):
-            call["id"] = f"call_{len(earlier)}_{place}"  # Not random, so that it can be replayed.
+            call["id"] = f"call_{count}_{place}"  # Not random, so that it can be replayed.

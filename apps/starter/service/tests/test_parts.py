@@ -9,7 +9,7 @@ from datetime import date
 import pytest
 from fastapi import APIRouter
 from langchain.agents import middleware as library
-from langchain.messages import AIMessage, ToolMessage
+from langchain.messages import AIMessage, RemoveMessage, ToolMessage
 from langchain.tools import ToolException, tool
 from langchain_core.tools import StructuredTool
 from langgraph.types import interrupt
@@ -177,6 +177,34 @@ def test_middleware_that_rewrites_the_messages_repeats_no_line(user_with):
     user.say("Hello")
     lines = [data["text"] for name, data in user.say("I am ana@example.com") if name == "line"]
     assert lines == ["I heard: I am [REDACTED_EMAIL]"]
+
+
+def test_actions_stay_apart_when_middleware_removes_old_messages(user_with):
+    @library.before_agent
+    def forget(state, runtime):
+        return {"messages": [RemoveMessage(id=each.id) for each in state["messages"][:-1]]}
+
+    user = user_with(middleware=[forget])
+    for seats in (1, 2, 3):
+        user.say(f"book {seats}")
+        user.decide(APPROVE)
+    assert bookings(user) == [1, 2, 3]
+
+
+def test_an_action_that_needs_no_approval_is_saved_before_it_runs(user_with):
+    @library.wrap_tool_call
+    def read_the_history(request, handler):
+        saved.extend(user.calls())
+        return handler(request)
+
+    only_large = {
+        "allowed_decisions": ["approve"],
+        "when": lambda r: r.tool_call["args"]["seats"] > 5,
+    }
+    approval, saved = library.HumanInTheLoopMiddleware({"book": only_large}), []
+    user = user_with(middleware=[approval, read_the_history])
+    user.say("book 2")
+    assert saved == [("book", {"room": "hall", "seats": 2})] and bookings(user) == [2]
 
 
 def test_the_librarys_retry_sees_a_failed_model(user_with):

@@ -45,6 +45,15 @@ def test_spans_arrive_without_keys_or_addresses(received, start):
     assert "ana@" not in sent and "sk-" not in sent
 
 
+def test_inputs_and_outputs_can_be_hidden(received, start, monkeypatch):
+    monkeypatch.setenv("OPENINFERENCE_HIDE_INPUTS", "true")
+    monkeypatch.setenv("OPENINFERENCE_HIDE_OUTPUTS", "true")
+    user = User(start())
+    user.say("I have a cold.")
+    user.service.stop()
+    assert received and "a cold" not in str(received)
+
+
 @pytest.mark.parametrize(
     ("name", "value"), [("OTEL_SDK_DISABLED", "true"), ("OTEL_TRACES_EXPORTER", "none")]
 )
