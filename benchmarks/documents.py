@@ -1,12 +1,15 @@
-"""How reading a PDF grows with its length."""
+"""How reading grows with the length of a PDF or a web page."""
 
 import subprocess
 import sys
 import tempfile
+import timeit
 from pathlib import Path
 from statistics import median
 
 from reportlab.pdfgen.canvas import Canvas
+
+from helpers.documents import web
 
 # Peak memory is read from outside Python, since PDFium allocates its own.
 READ = """
@@ -37,6 +40,13 @@ def measure() -> None:
             results.append((seconds, memory))
     time_ratio, memory_ratio = (more / less for less, more in zip(*results, strict=True))
     print(f"{time_ratio:.1f} times the time, {memory_ratio:.2f} times the memory")
+    few, many = _seconds_for_hidden_spans(20_000), _seconds_for_hidden_spans(200_000)
+    print(f"HTML with 10 times the hidden spans: {many / few:.1f} times the time")
+
+
+def _seconds_for_hidden_spans(count: int) -> float:
+    markup = "<html><body><p>" + '<span style="display:none">x</span>word ' * count
+    return min(timeit.repeat(lambda: web.text(markup), number=1, repeat=3))
 
 
 def _pdf(path: Path, pages: int) -> Path:

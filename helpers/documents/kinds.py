@@ -66,7 +66,7 @@ def _attached_pages(file: File, depth: int) -> list[Reading]:
 
 
 def _is_xml(file: File) -> bool:
-    opening = re.match(r"\s*<(\?xml|!--|[\w:.-]+\s[^>]*xmlns)", file.head)
+    opening = re.match(r"(?s)\s*(<\?xml|(?><!--.*?-->\s*)*<[\w:.-]+\s[^>]*xmlns)", file.head)
     return bool(opening) and not web.is_html(file) and not pdf.is_pdf(file)
 
 

@@ -17,7 +17,7 @@ from PIL.Image import Image
 from helpers.documents.page import UNREAD
 
 PREFIX = platformdirs.user_cache_path("langgraph-course") / "tesseract"
-HANGUL = re.compile("([가-힣]+(?: [가-힣]+)*)")
+HANGUL = re.compile("[가-힣]+")
 SURE, DOUBTFUL = 85, 70  # Of Tesseract's confidence, in a line and in a word.
 
 
@@ -54,15 +54,12 @@ def read(pictures: list[Image], first_readings: list[str]) -> list[str]:
 
 def _merged(text: str, first: str, lowest_score: float) -> str:
     """Tesseract is poor at digits and Latin letters, so those must agree with the first reading."""
-    first = re.sub("[\u2e80-\u9fff]", " ", first.replace(UNREAD, " "))
-    parts = HANGUL.split(text)  # The Hangul is at the odd places.
-    others = [n for n in range(0, len(parts), 2) if re.search(r"\w", parts[n])]
-    if len(others) == 1 and re.search(r"\w", first):
-        trim = " .,:()" if _words(parts[others[0]]) else ""
-        if _words(parts[others[0]]) != _words(first):
-            parts[others[0]] = f" {first.strip(trim)} "
-    text = " ".join("".join(parts).split())
-    is_sure = lowest_score >= DOUBTFUL and _words(HANGUL.sub("", text)) == _words(first)
+    first = " ".join(re.sub(rf"[\u2e80-\u9fff]|{re.escape(UNREAD)}", " ", first).split())
+    others = [part for part in HANGUL.split(text) if re.search(r"\w", part)]
+    if len(others) == 1 and _words(first) and _words(first) != _words(others[0]):
+        text = text.replace(others[0].strip(), first, 1)
+    is_sure = lowest_score >= DOUBTFUL and _words(HANGUL.sub(" ", text)) == _words(first)
+    text = re.sub(r"(?<![A-Za-z])[W\\](?=\d)", "₩", text)
     return text if is_sure else f"{text} {UNREAD}"
 
 
@@ -88,7 +85,7 @@ async def install() -> None:
 if __name__ == "__main__":
     try:
         if not program():
-            print("Installing Tesseract from conda-forge (about 200 MB).", flush=True)
+            print("Installing Tesseract from conda-forge (500 MB on disk).", flush=True)
             asyncio.run(install())
     except Exception as error:  # No installer, no network, or no build for this system.
         print(f"That failed: {error}", file=sys.stderr)

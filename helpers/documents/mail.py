@@ -19,7 +19,7 @@ UNDECODED = f"some bytes are not in the encoding that the mail declares, and are
 
 def is_mail(file: File) -> bool:
     head = re.split(r"\r?\n\r?\n", file.head.lower())[0]
-    if not re.match(r"from |[\w-]+:", head):
+    if b"\0" in file.data[:4] or not re.match(r"from |[\w-]+:", head):
         return False
     names = set(re.findall(r"(?m)^([\w-]+):", head))
     if file.name.lower().endswith(".eml"):

@@ -42,7 +42,14 @@ def attachments(file: File) -> list[File]:
     with _opened(file) as document, _lock:
         limits.PARTS.check(document.count_attachments())
         found = map(document.get_attachment, range(document.count_attachments()))
-        return [File(attached.get_name(), bytes(attached.get_data())) for attached in found]
+        return [File(attached.get_name(), _data(attached)) for attached in found]
+
+
+def _data(attached: pdfium.PdfAttachment) -> bytes:
+    try:
+        return bytes(attached.get_data())
+    except pdfium.PdfiumError:  # It is empty, or only a link to a file elsewhere.
+        return b""
 
 
 def _each_page(file: File, read: Callable[[pdfium.PdfPage], T]) -> Iterator[T]:

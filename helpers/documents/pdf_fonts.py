@@ -23,6 +23,8 @@ NONSENSE = re.compile(
 )
 ONLY_LATIN = re.compile("[dfglqsvzDFGLQRSUVZ]")  # No Greek or Cyrillic letter looks like these.
 LOOKALIKES = str.maketrans("oil|!jszbgqv", "01111152899u", f" {RAISED}")
+# A letter beside a digit or a sign, or a sign that no number holds.
+ODD_PAIR = re.compile(r"[A-Za-z][!-&(*+/-@]|[!-&)*+/-@][A-Za-z]|\d[!\"#&()]\d")
 LOOKS = 3  # At a glyph that OCR is never sure of.
 
 
@@ -44,7 +46,8 @@ class FontCheck:
             whole, scale = render()
             return pdf_view.cut_out(whole, word.moved(scale, -paper.corner * scale))
 
-        words = [w for w in words if w.visible and w.length > 1 < w.height < max(paper.size)]
+        words = [w for w in words if w.visible and min(w.length, w.height) > 1]
+        words = [w for w in words if max(w.length, w.height) < max(paper.size)]
         nonsense = [word for word in words if NONSENSE.search(word.text)]
         pictures = [*map(picture, nonsense)]
         seen = ocr_lines.with_korean(ocr_lines.read_words(pictures), pictures)
@@ -52,13 +55,13 @@ class FontCheck:
         others = [word for word in words if self.is_needed and word not in found]
         wrong = self._contradicted(others, picture)
         # A damaged font draws "Li#erA7B" for a sound "Liter(s)". Then the map is the better one.
-        if _oddness([line.text for line in wrong.values()]) <= _oddness([w.text for w in wrong]):
+        shown, written = (" ".join(x.text for x in side) for side in (wrong.values(), wrong))
+        if len(ODD_PAIR.findall(shown)) <= len(ODD_PAIR.findall(written)):
             found |= {word: _reread(word, line) for word, line in wrong.items()}
         return found
 
-    def _contradicted(
-        self, words: list[Word], picture: Callable[[Word], numpy.ndarray]
-    ) -> dict[Word, Line]:
+    def _contradicted(self, words: list[Word], picture: Callable) -> dict[Word, Line]:
+        """Long words come first, since they prove many glyphs and OCR is surest of them."""
         seen, found_wrong = {}, set()
         for word in sorted(words, key=lambda word: -len(word.text)):
             if unproved := {glyph for glyph in word.glyphs if self.looks[glyph] < LOOKS}:
@@ -74,13 +77,6 @@ class FontCheck:
                 else:
                     self.looks.update(unproved)
         return {w: line for w, line in seen.items() if w in found_wrong or w.glyphs & self.doubted}
-
-
-def _oddness(words: list[str]) -> int:
-    """How often a letter meets a digit or a sign, or a digit a sign that no number holds."""
-    return len(
-        re.findall(r"[A-Za-z][!-&(*+/-@]|[!-&)*+/-@][A-Za-z]|\d[!\"#&()]\d", " ".join(words))
-    )
 
 
 def _reread(word: Word, seen: Line) -> Word:

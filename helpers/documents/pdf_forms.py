@@ -21,7 +21,7 @@ def take(page: pdfium.PdfPage, angle: float) -> list[Piece]:
     pieces = []
     for note in _annotations(page):
         if text := " ".join(_value(page, note).split()):
-            pieces.append(_placed(text, note, angle))
+            pieces.append(_placed(text, _box(note), angle))
             raw.FPDFAnnot_SetFlags(note, raw.FPDF_ANNOT_FLAG_HIDDEN)
     return pieces
 
@@ -37,6 +37,11 @@ def strikes(page: pdfium.PdfPage) -> list[Box]:
     return boxes
 
 
+def stamps(page: pdfium.PdfPage) -> list[Box]:
+    notes = _annotations(page)
+    return [_box(note) for note in notes if raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_STAMP]
+
+
 def _annotations(page: pdfium.PdfPage) -> Iterator[Any]:
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         note = raw.FPDFPage_GetAnnot(page, index)
@@ -49,15 +54,11 @@ def _annotations(page: pdfium.PdfPage) -> Iterator[Any]:
 
 def _value(page: pdfium.PdfPage, note: Any) -> str:
     subtype, form = raw.FPDFAnnot_GetSubtype(note), page.formenv
-    if subtype == raw.FPDF_ANNOT_FREETEXT:
-        return _string(raw.FPDFAnnot_GetStringValue, note, b"Contents")
+    if subtype in NO_COMMENTS:
+        return ""
     if subtype != raw.FPDF_ANNOT_WIDGET:
-        comment = (
-            ""
-            if subtype in NO_COMMENTS
-            else _string(raw.FPDFAnnot_GetStringValue, note, b"Contents")
-        )
-        return f"[comment: {comment}]" if comment.strip() else ""
+        text = _string(raw.FPDFAnnot_GetStringValue, note, b"Contents").strip()
+        return f"[comment: {text}]" if text and subtype != raw.FPDF_ANNOT_FREETEXT else text
     kind = raw.FPDFAnnot_GetFormFieldType(form, note) if form else -1
     if kind < 0:  # Merging PDFs often keeps the fields and loses the form that lists them.
         return _string(raw.FPDFAnnot_GetStringValue, note, b"V")
@@ -74,15 +75,17 @@ def _value(page: pdfium.PdfPage, note: Any) -> str:
     return _string(raw.FPDFAnnot_GetFormFieldValue, form, note)
 
 
-def _placed(text: str, note: Any, angle: float) -> Piece:
-    box = raw.FS_RECTF()
-    raw.FPDFAnnot_GetRect(note, box)
-    length, height = abs(box.right - box.left), abs(box.top - box.bottom)
-    if is_sideways(angle):
-        length, height = height, length
+def _box(note: Any) -> Box:
+    raw.FPDFAnnot_GetRect(note, rect := raw.FS_RECTF())
+    (left, right), (bottom, top) = sorted([rect.left, rect.right]), sorted([rect.bottom, rect.top])
+    return Box.of(left, bottom, right, top)
+
+
+def _placed(text: str, box: Box, angle: float) -> Piece:
+    length, height = box.size[::-1] if is_sideways(angle) else box.size
     # A tall box's label stands beside its first line.
     rise = (height - LINE_HEIGHT) / 2 if height > 2.5 * LINE_HEIGHT else 0
-    middle = complex(box.left + box.right, -box.top - box.bottom) / 2
+    middle = complex(box.left + box.right, box.top + box.bottom) / 2
     start = middle - complex(length / 2, rise) * cmath.rect(1, angle)
     return Piece(text, start, length, min(height, 1.5 * LINE_HEIGHT), angle)
 

@@ -23,7 +23,7 @@ LTR_RUN = re.compile(rf"[^\W{RTL}]+(?:(?:[.,:/@٫٬-]|(?<=[A-Za-z]) )[^\W{RTL}]+
 @dataclass(frozen=True)
 class Word(Piece):
     space: str = ""  # What follows it in its line.
-    glyphs: frozenset[object] = frozenset()  # What tells apart the shapes that it is drawn with.
+    glyphs: frozenset[object] = frozenset()  # A key for each shape that it is drawn with.
 
 
 def lines(page: pdfium.PdfPage) -> list[list[Word]]:
@@ -85,7 +85,7 @@ def _words(layer: pdfium.PdfTextPage, text: str, start: int, stop: int) -> list[
 
 
 def _glyph(layer: pdfium.PdfTextPage, index: int, letter: str, height: float) -> object:
-    """PDFium does not name a glyph, but two that claim to be one letter differ in their size."""
+    """A key for the shape that a letter is drawn with. PDFium gives only that shape's size."""
     if letter >= "\u0250":  # Other scripts have too many to look at each: one for each font.
         name = ctypes.create_string_buffer(128)
         raw.FPDFText_GetFontInfo(layer, index, name, len(name), None)
@@ -103,7 +103,7 @@ def _from_the_left(letters: list[Piece]) -> list[Piece]:
     bases = [one for one in letters if not unicodedata.combining(one.text)] or letters
 
     def place(one: Piece) -> tuple[float, int]:
-        if one in bases:
+        if not unicodedata.combining(one.text):
             return one.left + one.right, 0
         base = min(bases, key=lambda base: abs(base.left + base.right - one.left - one.right))
         return base.left + base.right, -1  # A vowel sign is read after the letter that it is on.

@@ -20,7 +20,8 @@ from helpers.documents.tables import Columns
 
 STAMP_CHARACTERS = 300  # A page with less text than this over a large picture is a stamped scan.
 SCAN_SHARE = 0.2
-SHORTEST_PICTURE = 20  # In points. Anything smaller is a bullet.
+SHORTEST_PICTURE = 6  # In points. Anything smaller is too small to hold a letter.
+MARGIN = 20  # Round a drawing, to take in the simpler letters beside it.
 OUTLINE_SEGMENTS = 20  # A drawing with more may be a letter that was turned into curves.
 WRONG_MAP = "a font maps the text to the wrong characters"
 
@@ -81,13 +82,13 @@ def _with_strikes(line: list[Word], bars: list[Box]) -> list[Word]:
 
 def _pictured_part(page: pdfium.PdfPage) -> Box | None:
     """The box round all that may show text which is not in the layer."""
-    boxes = []
+    boxes = pdf_forms.stamps(page)
     for thing in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]):
         if thing.type == raw.FPDF_PAGEOBJ_IMAGE:
             if max((box := pdf_view.bounds(thing)).size) >= SHORTEST_PICTURE:
                 boxes.append(box)
         elif raw.FPDFPath_CountSegments(thing) > OUTLINE_SEGMENTS:
-            boxes.append(pdf_view.bounds(thing).grown(SHORTEST_PICTURE))
+            boxes.append(pdf_view.bounds(thing).grown(MARGIN))
     whole = reduce(Box.joined, boxes).within(pdf_view.paper(page)) if boxes else None
     return whole if whole and min(whole.size) > 4 else None
 

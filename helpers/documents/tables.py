@@ -1,10 +1,10 @@
 """Tables as lines. Where a blank cell would shift the rest of its row, bars show the columns."""
 
 import re
-import unicodedata
 from dataclasses import replace
 
 from helpers.documents import rows
+from helpers.documents.page import CURRENCY
 from helpers.documents.rows import Piece, Row
 
 CELL_GAP, COLUMN_GAP = 0.9, 2.0  # As multiples of a line's height.
@@ -62,9 +62,8 @@ def _joined(cells: list[str]) -> str:
     """A bar keeps apart texts that only stand side by side, such as two addresses."""
     has_value = any(rows.is_figure(cell) or cell in ("[x]", "[ ]") for cell in cells)
     is_clear = has_value or all(cell[-1].isdigit() for cell in cells)  # "Table 4 Guests: 6"
-    return (" " if len(cells) == 2 and (is_clear or LABEL.fullmatch(cells[0])) else " | ").join(
-        cells
-    )
+    is_pair = len(cells) == 2 and (is_clear or LABEL.fullmatch(cells[0]))
+    return (" " if is_pair else " | ").join(cells)
 
 
 def _shifts(row: list[str]) -> bool:
@@ -91,7 +90,7 @@ def _cells(row: Row, gap: float) -> Row:
     cells = row[:1]
     for piece in row[1:]:
         last = cells[-1]
-        is_currency = len(last.text) == 1 and unicodedata.category(last.text) == "Sc"
+        is_currency = len(last.text) == 1 and re.match(CURRENCY, last.text)
         if is_currency or piece.left - last.right < gap * min(piece.height, last.height):
             texts = [last.text, piece.text]
             if all(re.search(f"[{rows.RTL}]", text) for text in texts):

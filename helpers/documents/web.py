@@ -19,6 +19,8 @@ TAG = re.compile(r"<(html|body|meta|div|p|table|h[1-6]|span|br|ul|pre|a|b)[\s/>]
 DATA = re.compile(r"data:image/[\w.+-]+;base64,[\w+/=]*")
 # lxml parses these characters, but then refuses to move the text that holds them.
 CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?!9;|1[03];)([12]?\d|3[01]);")
+AND = "\ufdd0"  # Stands for "&", since inscriptis would turn the text "&copy" into "©".
+HIDDEN_STYLE = re.compile(r"display:\s*none", re.I)
 STRUCK_STYLE = re.compile("line-through", re.I)
 RAISED_STYLE = re.compile(r"vertical-align:\s*su(per|b)", re.I)
 # inscriptis does not know that these start a line, and would join "940" to the next "12".
@@ -49,31 +51,37 @@ def text(markup: str) -> Reading:
     if root.xpath("/*" * 250):  # The parser gives up in silence on what is deeper still.
         raise DocumentError(limits.TOO_DEEP)
     _apply_style_sheets(root)
+    for element in root.iter(etree.Element):
+        is_hidden = "hidden" in element.attrib or HIDDEN_STYLE.search(element.get("style", ""))
+        if is_hidden and element.tag not in ("html", "body"):
+            element.tag = "template"
+    etree.strip_elements(root, "script", "style", "template", "title", with_tail=False)
+    # Parsing again joins the text around what was removed in one step, not once for each gap.
+    visible = html.tostring(root, encoding="unicode").replace("&amp;", AND)
+    root = etree.fromstring(visible.encode(), parser)
     problem = _show_pictures(root)
     for element in reversed([*root.iter(etree.Element)]):  # The innermost first.
         _simplify(element)
-    return Reading(with_raised_digits(_shown(root)), problem)
+    return Reading(with_raised_digits(_shown(root)).replace(AND, "&"), problem)
 
 
 def _apply_style_sheets(root: Any) -> None:
     """Copy the rules that strike out or raise text to the elements that they select."""
-    sheets = "".join(style.text or "" for style in root.iter("style"))
-    for rule in tinycss2.parse_stylesheet(sheets):
+    effects = {}
+    for rule in tinycss2.parse_stylesheet("".join(s.text or "" for s in root.iter("style"))):
         style = tinycss2.serialize(rule.content) if rule.type == "qualified-rule" else ""
         if found := STRUCK_STYLE.search(style) or RAISED_STYLE.search(style):
-            for selector in tinycss2.serialize(rule.prelude).split(","):
-                with suppress(cssselect.SelectorError, etree.XPathError):
-                    for element in root.cssselect(selector):
-                        element.set("style", f"{found[0]};{element.get('style', '')}")
+            effects.update(dict.fromkeys(tinycss2.serialize(rule.prelude).split(","), found[0]))
+    for selector, effect in effects.items():
+        with suppress(cssselect.SelectorError, etree.XPathError):
+            for element in root.cssselect(selector):
+                element.set("style", f"{effect};{element.get('style', '')}")
 
 
 def _simplify(element: Any) -> None:
     """Rewrite an element that inscriptis would get wrong as the text that it shows."""
     tag, style = element.tag, element.get("style", "")
-    is_hidden = "hidden" in element.attrib or re.search(r"(?i)display:\s*none", style)
-    if tag in ("script", "style", "template", "title") or is_hidden and tag not in ("html", "body"):
-        _replace(element, "b", "")  # Removing it would copy all the text before it, each time.
-    elif tag in ("input", "select"):
+    if tag in ("input", "select"):
         _replace(element, "span", f" {_value(element)} ")
     elif tag == "table":
         _replace(element, "pre", _table(element))
@@ -85,8 +93,7 @@ def _simplify(element: Any) -> None:
         element.text = RAISED + (element.text or "")
     if tag in ("del", "s", "strike") or STRUCK_STYLE.search(style):
         for part in element.findall("td") or [element]:
-            lines = _shown(part).splitlines()
-            part[:], part.text = [], " ".join(map(struck_out, lines))
+            part.text, part[:] = " ".join(map(struck_out, _shown(part).splitlines())), []
 
 
 def _shown(element: Any) -> str:

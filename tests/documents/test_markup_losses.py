@@ -179,6 +179,7 @@ HTML = {
     ),
     "<dl><dt>Total</dt><dd>940</dd><dt>12 May</dt></dl>": "Total\n940\n12 May",
     "9<span hidden>1</span>40<sup>&#1;</sup>": "940",
+    "?a=1&amp;copy=2 &amp;amp; &lt;b&gt;": "?a=1&copy=2 &amp; <b>",
 }
 
 
@@ -259,6 +260,12 @@ def pdf_with(name, data):
 def test_attached_xml_is_found_unchanged(text, tmp_path, make):
     assert UNREAD not in text(make(), "file")
     assert attached_xml(tmp_path / "file") == [INVOICE]
+
+
+def test_an_empty_attachment_does_not_stop_its_pdf(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(pdf_with("notes.txt", b""))
+    page, notes = read_document(tmp_path / "a.pdf")
+    assert page.text == "Total 18.40" and "empty" in notes.problem
 
 
 def test_a_pdfs_other_attachments_are_further_pages(text, tmp_path):

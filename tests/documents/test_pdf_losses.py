@@ -239,6 +239,27 @@ def test_struck_out_words_raised_cents_and_comments(pdf):
     ]
 
 
+def test_words_that_a_reviewer_struck_out(tmp_path):
+    path = mismapped(tmp_path / "a.pdf", "<21> <21> <0021>", "Rent 940 787")
+    strike = "<</Subtype/StrikeOut/Rect[38 42 59 56]/QuadPoints[38 56 59 56 38 42 59 42]>>"
+    path.write_text(path.read_text().replace("/Contents", f"/Annots[{strike}]/Contents"))
+    assert lines(path) == ["Ferry", "Rent [struck out: 940] 787"]
+
+
+def test_a_stamp_is_read(tmp_path):
+    path = write_objects(
+        tmp_path / "a.pdf",
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 220 90]/Contents 4 0 R/Resources<</Font<</A"
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
+        "/Annots[<</Subtype/Stamp/Rect[10 5 130 45]/AP<</N 5 0 R>>>>]>>",
+        stream("BT 10 65 Td /A 12 Tf (Fare 18.40) Tj ET"),
+        stream("BT 10 12 Td /A 16 Tf (CANCELLED) Tj ET").replace("<<", "<</BBox[0 0 120 40]"),
+    )
+    assert lines(path) == ["Fare 18.40", "CANCELLED"]
+
+
 def test_a_scan_under_a_page_of_text_is_read(pdf):
     def paint(canvas):
         page = Image.new("L", (1200, 800), "white")
