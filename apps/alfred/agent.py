@@ -1,20 +1,20 @@
-"""The graph: a model with two tools, and a node that reports a failed read word for word."""
+"""The graph: a model with two tools, a check of its answer, and a report of a failed read."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 from langchain_core.tools import BaseTool, ToolException, tool
-from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.graph import END, START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, ToolRuntime, tools_condition
 
 from helpers import Course
 from helpers.documents import DocumentError, Page, read_document
 
 from .passages import excerpt
+from .replies import require_whole, unsupported_numbers
 from .vision import read_by_eye
 
 
@@ -29,15 +29,17 @@ class Alfred:
             eye = course.chat_model(course.vision_model, temperature=0)
             self.read_pages = partial(read_by_eye, eye)
         tools = [_reading_tool(self.read_pages), divide]
-        model = course.chat_model(temperature=0)
-        self._model = model.bind_tools(tools, parallel_tool_calls=False)
-        self._dividing = model.bind_tools(tools, tool_choice="divide")
+        self._model = course.chat_model(temperature=0).bind_tools(tools, parallel_tool_calls=False)
         builder: Any = StateGraph(AgentState).add_edge(START, "assistant")
-        builder.add_node("assistant", self._assistant).add_node("apologise", _apologise)
+        builder.add_node("assistant", self._assistant).add_node("check", _check)
         builder.add_node("tools", ToolNode(tools, handle_tool_errors=_explain))
-        builder.add_conditional_edges("assistant", tools_condition)
+        builder.add_node("apologise", _apologise)
+        builder.add_conditional_edges(
+            "assistant", tools_condition, {"tools": "tools", END: "check"}
+        )
         builder.add_conditional_edges("tools", _after_tools, ["apologise", "assistant"])
-        self.graph = builder.compile().with_config(recursion_limit=12)
+        builder.add_conditional_edges("check", _after_check, ["assistant", END])
+        self.graph = builder.compile().with_config(recursion_limit=16)
 
     def ask(self, question: str, file: Path | None = None) -> list[BaseMessage]:
         inputs = {"messages": [question], "input_file": file and str(file)}
@@ -47,14 +49,8 @@ class Alfred:
         text = "You are Alfred, a butler. Use divide for any division."
         if state.get("input_file"):
             text += " A document is attached. First read it with extract_text."
-        prompt = [SystemMessage(text), *state["messages"]]
-        reply = self._model.invoke(prompt)
-        if _has_new_figure(reply, prompt):
-            reply = self._dividing.invoke(prompt)
-        notes = [m.artifact for m in state["messages"] if m.type == "tool" and m.artifact]
-        if notes and not reply.tool_calls:
-            reply.content = "\n".join([reply.text, *dict.fromkeys(notes)])
-        return {"messages": [reply]}
+        reply = self._model.invoke([SystemMessage(text), *state["messages"]])
+        return {"messages": [require_whole(reply)]}
 
 
 def _reading_tool(read_pages: Callable[[str], list[Page]]) -> BaseTool:
@@ -70,7 +66,7 @@ def _reading_tool(read_pages: Callable[[str], list[Page]]) -> BaseTool:
         pages = read_pages(runtime.state["input_file"])
         if not any(page.text.strip() for page in pages):
             raise DocumentError("I found no text in the document.")
-        asked = [message.text for message in runtime.state["messages"] if message.type == "human"]
+        asked = [m.text for m in runtime.state["messages"] if m.type == "human" and not m.name]
         text, note = excerpt(pages, f"{asked[-1]} {topic}")
         unread = [
             f"(I could not read all of page {p.number}: {p.problem}.)" for p in pages if p.problem
@@ -91,15 +87,26 @@ def failed_reads(messages: Sequence[BaseMessage]) -> list[str]:
     return [text for text in failures if text.startswith("I am sorry.")]
 
 
-def _has_new_figure(reply: AIMessage, messages: Sequence[BaseMessage]) -> bool:
-    """A sign that the model has done a sum in its head."""
+def _check(state: AgentState) -> dict[str, Any]:
+    """Send back, once, an answer whose numbers have no source. Otherwise add the notes to it."""
+    *earlier, answer = state["messages"]
+    sources = [m.text for m in earlier if m.type != "ai" and m.name != "check"]
+    doubted = ", ".join(unsupported_numbers(answer.text, sources))
+    notes = [m.artifact for m in earlier if m.type == "tool" and m.artifact]
+    if doubted and state.get("input_file"):
+        problem = f"Not found in the document or in a tool's result: {doubted}."
+        if [m for m in earlier if m.type == "human"][-1].name != "check":
+            advice = "Use a tool to calculate, or give only numbers that the document has."
+            return {"messages": [HumanMessage(f"{problem} {advice}", name="check")]}
+        notes.append(f"({problem})")
+    text = "\n".join([answer.text, *dict.fromkeys(notes)])
+    return {
+        "messages": [answer.model_copy(update={"content": text})] if notes and answer.text else []
+    }
 
-    def figures(text: str) -> set[str]:
-        return set(re.findall(r"\d\d+", text.replace(",", "")))
 
-    if reply.tool_calls or [m.name for m in messages if m.type == "tool"] != ["extract_text"]:
-        return False  # Only just after the first reading, so that this cannot become a loop.
-    return bool(figures(reply.text) - figures(" ".join(message.text for message in messages)))
+def _after_check(state: AgentState) -> str:
+    return "assistant" if state["messages"][-1].name == "check" else END
 
 
 def _explain(error: DocumentError | ZeroDivisionError | ToolException) -> str:

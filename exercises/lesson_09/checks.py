@@ -1,6 +1,6 @@
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langchain_core.tools import BaseTool
@@ -15,6 +15,20 @@ from ..scripted import asks_for
 
 class AgentState(MessagesState):
     input_file: str | None
+
+
+class PageCase(NamedTuple):
+    number: int
+    found: list[str]
+    absent: list[str]
+    hint: str
+    file: str = "handbook.pdf"
+
+
+class QuotationCase(NamedTuple):
+    answer: str
+    invented: list[str]
+    hint: str
 
 
 def check_read_page(read_page: Any) -> None:
@@ -34,36 +48,96 @@ def check_read_page(read_page: Any) -> None:
         text = graph.invoke({"messages": [call], "input_file": file})["messages"][-1].text
         return [word for word in words if word in text]
 
-    for name, number, words, found, hint in [
-        ("handbook.pdf", 3, ["silver", "boiler", "roses"], ["boiler"], "Pages count from 1."),
-        ("handbook.pdf", 1, ["doors", "silver"], ["doors"], "Page 1 is the first page."),
-        ("handbook.pdf", 4, ["boiler", "roses"], ["roses"], "The last page exists too."),
-        ("cellar_book.pdf", 83, ["Madeira"], ["Madeira"], "Read the file named in the state."),
-        ("handbook.pdf", 9, ["4"], ["4"], "Say how many pages there are, in digits."),
-        ("cellar_book.pdf", 121, ["120"], ["120"], "Say how many pages this document has."),
-        ("handbook.pdf", 0, ["4", "roses"], ["4"], "There is no page 0, though pages[-1] exists."),
-        ("handbook.pdf", -1, ["4", "boiler", "roses"], ["4"], "No page has a negative number."),
-    ]:
-        given = f"page {number} of {name}: which of {words} are in the result?"
-        expect(given, partial(mentions, name, number, words), found, hint)
-
-
-def check_invented_numbers(invented_numbers: Callable) -> None:
-    """Numbers are compared by value, and only the unsupported ones come back."""
-    sources = ["Divide 6790 by 5", "1358.0", "It cost 1,250,000."]
-    cases: list[tuple[str, list[float], str]] = [
-        (
-            "6790 over 5 is 1358.",
-            [],
-            'Compare floats. A "." that ends a sentence is not part of one.',
+    book = "cellar_book.pdf"
+    for case in [
+        PageCase(
+            number=3, found=["boiler"], absent=["silver", "roses"], hint="Pages count from 1."
         ),
-        ("It is 1,358.", [], "Take the commas out of a number before you convert it."),
-        ("It is 35, or 2.5.", [35, 2.5], "Compare complete numbers, not substrings."),
-        ("It cost 1250000.", [], "A number in a source may have commas too, and more than one."),
-    ]
-    for answer, invented, hint in cases:
-        given = f"{answer!r} and the sources {sources}"
-        expect(given, partial(invented_numbers, answer, sources), invented, hint)
+        PageCase(number=1, found=["doors"], absent=["silver"], hint="Page 1 is the first page."),
+        PageCase(number=4, found=["roses"], absent=["boiler"], hint="The last page exists too."),
+        PageCase(
+            file=book,
+            number=83,
+            found=["Madeira"],
+            absent=[],
+            hint="Read the file named in the state.",
+        ),
+        PageCase(number=9, found=["4"], absent=[], hint="Say how many pages there are, in digits."),
+        PageCase(
+            file=book,
+            number=121,
+            found=["120"],
+            absent=[],
+            hint="Say how many pages this document has.",
+        ),
+        PageCase(
+            number=0,
+            found=["4"],
+            absent=["roses"],
+            hint="There is no page 0, though pages[-1] exists.",
+        ),
+        PageCase(
+            number=-1,
+            found=["4"],
+            absent=["boiler", "roses"],
+            hint="No page has a negative number.",
+        ),
+    ]:
+        words = sorted(case.found + case.absent)
+        given = f"page {case.number} of {case.file}: which of {words} are in the result?"
+        expect(given, partial(mentions, case.file, case.number, words), case.found, case.hint)
+
+
+def check_invented_quotations(invented_quotations: Callable) -> None:
+    """Only the quotations that no source has come back, whatever their case and spacing."""
+    sources = ["The door is locked\nat  eleven.", "Roses are pruned in February."]
+    for case in [
+        QuotationCase(
+            answer="It is locked at ten.",
+            invented=[],
+            hint="Only text between quotation marks counts.",
+        ),
+        QuotationCase(
+            answer='It says "The door is Open".',
+            invented=["The door is Open"],
+            hint="Return the quotation as it is written, without its marks.",
+        ),
+        QuotationCase(
+            answer='It says "pruned in February".',
+            invented=[],
+            hint="A quotation may be a part of any one of the sources.",
+        ),
+        QuotationCase(
+            answer='It says "roses are PRUNED".', invented=[], hint="Ignore case, on both sides."
+        ),
+        QuotationCase(
+            answer='It says "is\nlocked at eleven".',
+            invented=[],
+            hint="Make each run of spaces and line breaks one space, on both sides.",
+        ),
+        QuotationCase(
+            answer='It says "the do or".',
+            invented=["the do or"],
+            hint="Keep one space between words.",
+        ),
+        QuotationCase(
+            answer='It says "in May", "The door" and "at noon".',
+            invented=["in May", "at noon"],
+            hint="End each quotation at the next mark, and keep their order.",
+        ),
+        QuotationCase(
+            answer="It says “in May” and “The door”.",
+            invented=["in May"],
+            hint="Curly marks make a quotation too.",
+        ),
+        QuotationCase(
+            answer='It says "eleven. Roses".',
+            invented=["eleven. Roses"],
+            hint="Do not join the sources: a quotation must be whole in one.",
+        ),
+    ]:
+        given = f"{case.answer!r} and the sources {sources}"
+        expect(given, partial(invented_quotations, case.answer, sources), case.invented, case.hint)
 
 
 def check_open_first(open_first: Callable) -> None:

@@ -15,20 +15,23 @@ def read_page(number: int, runtime: ToolRuntime) -> str:
     return pages[number - 1].text
 
 
-# %% 09.invented_numbers
-# Models often get numbers wrong, and readers seldom check them. This catches a calculation that the
-# model did without a tool, as in lesson 03.
+# %% 09.invented_quotations
+# Bring both sides to one plain form, and then `in` is enough. Add the result to `doubted` in the
+# `check` node, and Alfred gets a second try at a wrong quotation too.
 import re
 
 
-def numbers_in(text: str) -> list[float]:
-    found = re.findall(r"\d+(?:,\d{3})*(?:\.\d+)?", text)
-    return [float(number.replace(",", "")) for number in found]
+def plain(text: str) -> str:
+    return " ".join(text.lower().split())
 
 
-def invented_numbers(answer: str, sources: list[str]) -> list[float]:
-    known = {number for source in sources for number in numbers_in(source)}
-    return [number for number in numbers_in(answer) if number not in known]
+def invented_quotations(answer: str, sources: list[str]) -> list[str]:
+    quotations = re.findall(r'["“]([^"”]*)["”]', answer)
+    return [
+        quotation
+        for quotation in quotations
+        if not any(plain(quotation) in plain(source) for source in sources)
+    ]
 
 
 # %% 09.open_first

@@ -4,14 +4,17 @@ import base64
 import io
 import json
 import os
+import shutil
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from types import ModuleType
 
 import nbformat
 import pytest
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
 from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont
@@ -19,8 +22,11 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 import helpers
+from agent_replay import serve
 from apps.alfred.agent import Alfred
 from apps.alfred.folder import read_folder
+from apps.alfred.replies import CutOffError, require_whole, unsupported_numbers
+from apps.alfred.vision import picture_message
 from helpers import CourseError
 
 pytestmark = pytest.mark.slow
@@ -72,7 +78,7 @@ def seeing(request, lesson, server):
 
 
 def picture_in(body):
-    header, data = body["messages"][0]["content"][1]["image_url"]["url"].split(",")
+    header, data = body["messages"][0]["content"][0]["image_url"]["url"].split(",")
     picture = Image.open(io.BytesIO(base64.b64decode(data)))
     assert header == f"data:{picture.get_format_mimetype()};base64"
     return picture
@@ -91,6 +97,16 @@ def test_a_short_pdf_is_sent_as_pictures_and_a_long_one_is_not_paid_for(seeing, 
     assert len(seeing.read_pages(folder / "data/documents/handbook.pdf")) == 4
     assert len(seeing.read_pages(folder / "data/documents/cellar_book.pdf")) == 120
     assert len({picture_in(body).tobytes() for body in server.bodies}) == len(server.bodies) == 4
+
+
+def test_the_apps_message_is_the_one_that_the_real_vision_model_read(folder):
+    name = "ibm-granite/granite-docling-258M"
+    plan = (folder / "data/documents/training_plan.png").read_bytes()
+    with serve(folder / "data/recordings/09_alfred_document_agent.vision.json") as replay:
+        model = ChatOpenAI(model=name, base_url=replay.url, api_key=replay.key, temperature=0)
+        reply = model.invoke([picture_message(plan, "image/png", "Convert this page to docling.")])
+        assert replay.source["model"] == reply.response_metadata["model_name"] == name
+    assert "Dinner: salmon, rice, spinach, lemon" in reply.text
 
 
 def test_a_vision_model_needs_a_live_provider(folder):
@@ -191,11 +207,184 @@ def test_an_output_file_that_holds_something_else_is_left_alone(folder):
     assert (folder / "notes.txt").read_text() == "My notes"
 
 
-@pytest.mark.parametrize(("answer", "forced"), [("27 pounds", ["divide"]), ("2466 pounds", [])])
-def test_a_sum_done_in_his_head_is_sent_to_divide(seeing, server, answer, forced):
-    message = {"role": "assistant", "content": answer}
-    server.raw = json.dumps({"choices": [{"message": message, "finish_reason": "stop"}]})
-    read = ToolMessage("9 months: 2,466 pounds", name="extract_text", tool_call_id="1")
-    assistant = seeing._assistant if isinstance(seeing, Alfred) else seeing.assistant
-    assistant({"messages": [HumanMessage("Rent?"), read], "input_file": "lease.pdf"})
-    assert [body["tool_choice"]["function"]["name"] for body in server.bodies[1:]] == forced
+def reply_of(text, finish_reason="stop"):
+    message = {"role": "assistant", "content": text}
+    return json.dumps({"choices": [{"message": message, "finish_reason": finish_reason}]})
+
+
+def after_reading(who, text):
+    graph = who.graph if isinstance(who, Alfred) else who.alfred
+    call = AIMessage("", tool_calls=[{"name": "extract_text", "args": {"topic": ""}, "id": "1"}])
+    read = ToolMessage(text, name="extract_text", tool_call_id="1")
+    return graph.invoke({"messages": [HumanMessage("Rent?"), call, read], "input_file": "a.pdf"})
+
+
+def test_a_number_with_no_source_is_sent_back_once_and_then_marked(seeing, server):
+    server.raw = reply_of("It is 275 pounds.")
+    answer = after_reading(seeing, "9 months: 2,466 pounds")["messages"][-1].text
+    problem = "Not found in the document or in a tool's result: 275."
+    assert len(server.bodies) == 2 and problem in server.bodies[1]["messages"][-1]["content"]
+    assert answer == f"It is 275 pounds.\n({problem})"
+
+
+def test_a_number_with_a_source_costs_no_second_call(seeing, server):
+    server.raw = reply_of("It is 2466.00 pounds.")
+    answer = after_reading(seeing, "9 months: 2,466 pounds")["messages"][-1].text
+    assert len(server.bodies) == 1 and answer == "It is 2466.00 pounds."
+
+
+@pytest.mark.parametrize("which", ["app", "lesson"])
+def test_numbers_are_compared_by_value_with_rounding(lesson, which):
+    unsupported = unsupported_numbers if which == "app" else lesson().unsupported_numbers
+    sources = ["It cost 1,250,000 on 05 May.", "0.125", "66.66666666666667"]
+    assert unsupported("1250000.00 on May 5: 0.13, 0.12, 66.67 or 67.", sources) == []
+    assert unsupported("1. Fish\n2. Rice", sources) == []
+    assert unsupported("250, 66.66, 7 and 0.14", sources) == ["250", "66.66", "7", "0.14"]
+
+
+@pytest.mark.parametrize(
+    "metadata",
+    [
+        {"finish_reason": "length"},
+        {"finish_reason": "content_filter"},
+        {"finish_reason": "MAX_TOKENS"},  # Gemini.
+        {"stop_reason": "max_tokens"},  # Claude.
+        {"status": "incomplete"},  # OpenAI's Responses API.
+    ],
+    ids=str,
+)
+def test_each_providers_word_for_a_cut_reply_is_known(metadata):
+    with pytest.raises(CutOffError):
+        require_whole(AIMessage("The rent is 12", response_metadata=metadata))
+
+
+@pytest.mark.parametrize("provider", ["openai", "anthropic", "gemini", "huggingface"])
+def test_a_providers_normal_end_is_accepted(go_live, folder, provider):
+    go_live(provider)
+    question = "How many bottles of Madeira do we have?"
+    messages = alfred().ask(question, folder / "data/documents/cellar_book.pdf")
+    assert "8 bottles" in messages[-1].text
+
+
+def test_neither_an_answer_nor_a_page_that_was_cut_off_is_used(seeing, server, folder):
+    server.raw = reply_of("The rent is 12", "length")
+    with pytest.raises(Exception, match="cut off"):
+        after_reading(seeing, "Flat 12. Rent: 1200")
+    with pytest.raises(Exception, match="cut off"):
+        seeing.read_pages(folder / "data/documents/club_bill.jpg")
+
+
+KEY = "sk-secret-0123456789"
+
+
+@pytest.fixture
+def live_line(folder, server):
+    """Asks the stand-in server about one file, and returns the line that is stored."""
+    os.environ.update(COURSE_PROVIDER="compatible", COURSE_BASE_URL=server.url)
+    os.environ.update(COURSE_MODEL="m", COMPATIBLE_API_KEY=KEY)
+    (folder / "mail").mkdir()
+    (folder / "mail/lease.txt").write_text("Flat 12. Rent: 1200")
+
+    def run():
+        read_folder(alfred(), folder / "mail", "Rent?", folder / "answers.jsonl")
+        return json.loads((folder / "answers.jsonl").read_bytes())
+
+    return run
+
+
+def test_a_cut_off_answer_is_stored_as_a_failure(live_line, server):
+    server.raw = reply_of("The rent is 12", "length")
+    line = live_line()
+    assert "cut off" in line["error"] and "answer" not in line
+
+
+@pytest.mark.parametrize("status", [200, 400, 403, 404])
+def test_a_servers_error_never_brings_the_key_into_the_file(live_line, server, capsys, status):
+    server.status = status
+    server.raw = json.dumps({"error": {"message": f"Bad header: Bearer {KEY}", "code": KEY}})
+    line = live_line()
+    assert "course doctor" in line["error"] and KEY not in f"{line} {capsys.readouterr()}"
+
+
+@pytest.fixture
+def mail(tmp_path):
+    (tmp_path / "mail").mkdir()
+    for name in "abcd":
+        (tmp_path / f"mail/{name}.txt").write_text(name)
+    return tmp_path / "mail"
+
+
+class Disturbed(Reader):
+    """Something happens to the output while the third file is being read."""
+
+    def __init__(self, event):
+        super().__init__()
+        self.event = event
+
+    def ask(self, question, file):
+        if file.stem == "c":
+            self.event()
+        return super().ask(question, file)
+
+
+def test_an_editor_that_saves_an_older_copy_during_a_run_loses_nothing(mail, tmp_path):
+    output, draft = tmp_path / "answers.jsonl", tmp_path / "draft"
+
+    def save():
+        first = output.read_text().splitlines()[0].replace('"answer": "a"', '"answer": "mine"')
+        draft.write_text(first, encoding="utf-8-sig")
+        draft.replace(output)
+
+    read_folder(Disturbed(save), mail, "What?", output)
+    assert answers(output) == ["mine", "b", "c", "d"]
+
+
+def test_an_output_that_is_deleted_during_a_run_comes_back(mail, tmp_path):
+    output = tmp_path / "answers.jsonl"
+    read_folder(Disturbed(output.unlink), mail, "What?", output)
+    assert answers(output) == ["a", "b", "c", "d"]
+
+
+def test_an_output_that_becomes_something_else_is_left_and_the_answers_kept(mail, tmp_path):
+    output = tmp_path / "answers.jsonl"
+    with pytest.raises(CourseError, match="answers-new1.jsonl"):
+        read_folder(Disturbed(lambda: output.write_text("Notes")), mail, "What?", output)
+    assert output.read_text() == "Notes"
+    assert answers(tmp_path / "answers-new1.jsonl") == ["a", "b", "c"]
+
+
+def test_a_linked_folder_is_read_and_a_private_output_stays_private(mail, tmp_path):
+    (tmp_path / "all").mkdir()
+    (tmp_path / "all/link").symlink_to(mail)
+    (output := tmp_path / "answers.jsonl").touch(0o600)
+    read_folder(Reader(), tmp_path / "all", "What?", output)
+    assert answers(output) == ["a", "b", "c", "d"] and output.stat().st_mode & 0o777 == 0o600
+
+
+def test_an_answer_outlives_a_time_when_its_file_cannot_be_read(folder):
+    question, output = "How many bottles of Madeira do we have?", folder / "answers.jsonl"
+    book, away = folder / "data/documents/cellar_book.pdf", folder / "away"
+    (folder / "mail").mkdir()
+    (folder / "mail/book.pdf").symlink_to(book)
+    read_folder(alfred(), folder / "mail", question, output)
+    before = output.read_text()
+    book.rename(away)
+    assert read_folder(alfred(), folder / "mail", question, output) == 1
+    assert output.read_text().startswith(before) and "does not exist" in output.read_text()
+    away.rename(book)
+    assert read_folder(alfred(), folder / "mail", question, output) == 0
+    assert output.read_text() == before
+
+
+@pytest.mark.parametrize("name", ["without_digests.jsonl", "with_digests.jsonl"])
+def test_a_file_that_an_earlier_release_wrote_opens_whole(folder, capsys, name):
+    (mail := folder / "mail").mkdir()
+    for document in ("와인.pdf", "empty.pdf"):  # The second had failed, and has been replaced.
+        shutil.copyfile(folder / "data/documents/cellar_book.pdf", mail / document)
+    output = shutil.copyfile(Path(__file__).parent / "stored_answers" / name, folder / name)
+    _, stored = map(json.loads, output.read_bytes().splitlines())
+
+    assert read_folder(alfred(), mail, stored["question"], output) == 0
+    assert "1 answered, 0 failed, 1 done before" in capsys.readouterr().out
+    *_, kept, new = map(json.loads, output.read_bytes().splitlines())
+    assert stored.items() <= kept.items() and "8 bottles" in new["answer"]

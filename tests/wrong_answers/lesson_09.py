@@ -7,14 +7,12 @@ WRONG_ANSWERS = {
             right="not 1 <= number <= len(pages)", wrong="number > len(pages)", hint="no page 0"
         ),
     ],
-    "09.invented_numbers": [
-        Mistake(right=r"(?:,\d{3})*", wrong="", hint="commas"),
-        Mistake(
-            right="number not in known",
-            wrong='f"{number:g}" not in " ".join(sources)',
-            hint="not substrings",
-        ),
-        Mistake(right=r"(?:,\d{3})*", wrong=r"(?:,\d{3})?", hint="more than one"),
+    "09.invented_quotations": [
+        Mistake(right="text.lower()", wrong="text", hint="Ignore case"),
+        Mistake(right='" ".join(text.lower().split())', wrong="text.lower()", hint="line breaks"),
+        Mistake(right='[^"”]*', wrong="(?s:.*)", hint="next mark"),
+        Mistake(right='["“]', wrong='"', hint="Curly"),
+        Mistake(right="in sources", wrong='in [" ".join(sources)]', hint="whole in one"),
     ],
     "09.open_first": [
         Mistake(right='f"open_{len(messages)}"', wrong='"open"', hint="something that changes"),
@@ -33,9 +31,7 @@ EQUIVALENT = {
         ["'There is no such page. The document has ' -> ''", "' page(s).' -> ''"],
         "The words around the number of pages are the learner's choice.",
     ),
-    "09.invented_numbers": dict.fromkeys(
-        ["reverse sources", "reverse numbers_in(source)"], "It fills a set."
-    ),
+    "09.invented_quotations": {"reverse sources": "Any source will do."},
     "09.open_first": {
         "'open_' -> ''": "The id is still new.",
         "'' -> 'x'": "The task allows the message to have text.",
