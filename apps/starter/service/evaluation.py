@@ -27,6 +27,7 @@ from service.settings import Settings
 
 FOLDER = Path(__file__).parent.parent / "agent"
 CASES, BASELINE = "cases.toml", "baseline.json"
+NOT_RUN = "could not be run"
 ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
@@ -53,8 +54,8 @@ class Case(BaseModel, extra="forbid"):
 
 
 class Result(BaseModel):
-    calls: list[dict[str, Any]]
-    answer: str
+    calls: list[dict[str, Any]] = []
+    answer: str = ""
     faults: list[str]  # Each expectation that was not met.
 
 
@@ -74,26 +75,24 @@ async def evaluate(
     """Print a line for each case, and return the names of those that got worse."""
     cases = read_cases(folder / CASES)
     before = None if save else read_baseline(folder / BASELINE)
-    results, worse = {}, []
+    now, worse = Baseline(model=_name_of(model), results={}), []
     async with agent.start(model) as parts:
         memory = {"checkpointer": InMemorySaver(), "store": InMemoryStore()}
         built = graph.build(model, parts, settings, **memory)
         for name, case in cases.items():
-            results[name] = result = judge(case, await _last_turn(built, name, case, settings))
-            old = before.results.get(name) if before else None
-            verdict = _verdict(result, old) if before else "fails" if result.faults else "passes"
+            now.results[name] = result = await _run(built, name, case, settings)
+            old = before.results.get(name) if before else result
+            verdict = _verdict(result, old)
             print(f"{verdict:<12}{name}", flush=True)
             _explain(result, old if verdict == "WORSE" else None)
             if verdict in ("WORSE", "NEW, FAILS"):
                 worse.append(name)
-    passed = [name for name, result in results.items() if not result.faults]
-    print(f"\n{len(passed)} of {len(results)} pass on {_name_of(model)}.")
+    passed = [name for name, result in now.results.items() if not result.faults]
+    print(f"\n{len(passed)} of {len(cases)} pass on {now.model}.")
     if before:
-        _sum_up(before, results, worse)
+        _sum_up(before, now.results, worse)
     else:
-        baseline = Baseline(model=_name_of(model), results=results)
-        (folder / BASELINE).write_text(baseline.model_dump_json(indent=2) + "\n", "utf-8")
-        print(f"Saved as {BASELINE}.")
+        _save(now, folder / BASELINE)
     return worse
 
 
@@ -102,7 +101,8 @@ def judge(case: Case, turn: list[Any]) -> Result:
     replies = [message for message in turn if message.type == "ai"]
     calls = [{"name": c["name"], "args": c["args"]} for each in replies for c in each.tool_calls]
     answer = str(replies[-1].text) if replies else ""
-    artifacts = [each.artifact for each in turn if isinstance(getattr(each, "artifact", 0), dict)]
+    results = [message for message in turn if message.type == "tool"]
+    artifacts = [each.artifact for each in results if isinstance(each.artifact, dict)]
     titles = [source["title"] for each in artifacts for source in each.get("sources", [])]
 
     called = {call["name"] for call in calls}
@@ -152,23 +152,29 @@ def read_baseline(path: Path) -> Baseline:
         raise EvaluationError(f"{path.name} is damaged. Save it again: make baseline") from None
 
 
-async def _last_turn(built: Any, name: str, case: Case, settings: Settings) -> list[Any]:
+def _save(baseline: Baseline, path: Path) -> None:
+    for name, result in baseline.results.items():
+        if any(fault.startswith(NOT_RUN) for fault in result.faults):
+            raise EvaluationError(f"Nothing was saved, since {name} {NOT_RUN}.")
+    path.write_text(baseline.model_dump_json(indent=2) + "\n", "utf-8")
+    print(f"Saved as {path.name}.")
+
+
+async def _run(built: Any, name: str, case: Case, settings: Settings) -> Result:
     config, context = {"configurable": {"thread_id": name}}, Context(user=name)
-    state = None
-    for text in case.say:
-        if state and state.interrupts:
-            return []  # It asked for approval too early, and never got to the last message.
+    for number, text in enumerate(case.say, start=1):
+        given = {"messages": [("user", text)]}
         try:
             async with asyncio.timeout(settings.timeout_seconds):
-                given = {"messages": [("user", text)]}
                 state = await built.ainvoke(given, config, context=context, version="v2")
         except (graph.ModelFailed, TimeoutError) as error:
             cause = str(error) or "It took longer than AGENT_TIMEOUT_SECONDS."
-            raise EvaluationError(f"The case {name} could not be run. {cause}") from None
-    assert state
+            return Result(faults=[f"{NOT_RUN}. {cause}"])
+        if state.interrupts and number < len(case.say):
+            return Result(faults=[f"asked for approval early, after message {number}"])
     messages = state.value["messages"]
     asked = max(index for index, message in enumerate(messages) if message.type == "human")
-    return messages[asked + 1 :]
+    return judge(case, messages[asked + 1 :])
 
 
 def _verdict(result: Result, old: Result | None) -> str:
@@ -178,14 +184,14 @@ def _verdict(result: Result, old: Result | None) -> str:
         return "WORSE"
     if set(result.faults) != set(old.faults):
         return "better"
-    return "still fails" if result.faults else "passes"
+    return "fails" if result.faults else "passes"
 
 
 def _explain(result: Result, old: Result | None) -> None:
     for fault in result.faults:
         print(f"{'':<14}{fault}")
     for label, each in {"now": result, "was": old}.items():
-        if each and result.faults:
+        if result.faults and each and (each.calls or each.answer):
             calls = "".join(f"{call['name']}({call['args']}) " for call in each.calls)
             print(f"{'':<14}{label}: {calls}{each.answer!r}")
 

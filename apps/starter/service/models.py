@@ -74,7 +74,7 @@ def as_recorded(tape: Path, url: str, key: str) -> BaseChatModel:
     """A model whose requests can match a recording, whichever model that came from."""
     entries = json.loads(tape.read_bytes())["entries"] if tape.exists() else []
     first = entries[0]["request"] if entries else {"model": "none"}
-    options = {name: first[name] for name in ("model", "temperature") if name in first}
+    options: Any = {name: first[name] for name in ("model", "temperature") if name in first}
     return init_chat_model(model_provider="openai", base_url=url, api_key=key, **options)
 
 

@@ -16,6 +16,7 @@ from langchain_text_splitters import RecursiveCharacterTextSplitter
 from markdown_it import MarkdownIt
 
 TEXT_SUFFIXES = (".md", ".markdown", ".txt")
+OTHER_TYPE = "only Markdown, text and PDF files are read"
 MAX_MEGABYTES = 100
 LITTER = re.compile(r"\..*|~\$.*|.*~|thumbs\.db|desktop\.ini|__pycache__|__macosx", re.IGNORECASE)
 SPLITTER = RecursiveCharacterTextSplitter(chunk_size=800, chunk_overlap=150)
@@ -63,9 +64,8 @@ def read(name: str, path: Path) -> Reading:
         if is_pdf(path):
             return _read_pdf(name, path)
         if is_text(path):
-            sections = _sections(text_of(path))
-            return Reading([p for title, text in sections for p in _cut(name, title, "", text)])
-        return Reading(problem="only Markdown, text and PDF files are read")
+            return _read_text(name, path)
+        return Reading(problem=OTHER_TYPE)
     except UnicodeError:
         return Reading(problem="it is not UTF-8 text; save it as UTF-8")
     except pdfium.PdfiumError as error:
@@ -87,6 +87,13 @@ def text_of(path: Path) -> str:
     data = path.read_bytes()
     text = data.decode(json.detect_encoding(data))  # UTF-8, -16 or -32.
     return unicodedata.normalize("NFC", re.sub("\r\n?", "\n", text))
+
+
+def _read_text(name: str, path: Path) -> Reading:
+    passages = []
+    for headings, text in _sections(text_of(path)):
+        passages += _cut(name, headings, "", text)
+    return Reading(passages, "" if passages else "it is empty")
 
 
 def _sections(text: str) -> Iterator[tuple[str, str]]:
@@ -114,15 +121,15 @@ def _read_pdf(name: str, path: Path) -> Reading:
         for number, page in enumerate(pdf, start=1):
             with closing(page), closing(page.get_textpage()) as layer:
                 # U+FFFE stands for a hyphen at the end of a line, and the line break after it.
-                text = layer.get_text_range().replace("\r\n", "\n").replace("\ufffe", "")
+                text = layer.get_text_range().replace("\r\n", "\n").replace("\ufffe", "-")
                 garbled = _is_garbled(text)
-                if garbled or _is_picture(page, text):
+                if garbled or _has_scan(page, layer):
                     unread.append(str(number))
             if not garbled:
                 reading.passages += _cut(name, f"page {number}", f"#page={number}", text)
     if unread:
         pages = ", ".join(unread[:10]) + (f" and {len(unread) - 10} more" if unread[10:] else "")
-        reading.problem = f"there is no readable text on page {pages}; a scan needs OCR first"
+        reading.problem = f"a scan or picture on page {pages} was not read; it needs OCR"
     return reading
 
 
@@ -133,15 +140,18 @@ def _is_garbled(text: str) -> bool:
     return len(odd) > len(letters) / 4
 
 
-def _is_picture(page: pdfium.PdfPage, text: str) -> bool:
-    """Whether the page has something to see but no text, or is a scan with only a stamp of text."""
-    if not text.strip():
+def _has_scan(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> bool:
+    """Whether the page is drawn with no text, or much of it is pictures with little text on top."""
+    if not layer.get_text_range().strip():
         return any(True for _ in page.get_objects())
-    if len(text) > 200:
-        return False
-    boxes = [image.get_bounds() for image in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])]
-    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
-    return bool(area > page.get_width() * page.get_height() / 2)
+    area = 0.0
+    for picture in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
+        left, bottom, right, top = picture.get_bounds()
+        if (
+            len(layer.get_text_bounded(left, bottom, right, top)) < 200
+        ):  # A scanner's stamp is less.
+            area += (right - left) * (top - bottom)
+    return bool(area > page.get_width() * page.get_height() / 5)
 
 
 def _cut(name: str, place: str, fragment: str, text: str) -> list[Passage]:

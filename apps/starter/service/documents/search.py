@@ -82,7 +82,9 @@ class Documents:
             problems = [f"{name}: {f.problem}" for name, f in self._files.items() if f.problem]
         # A passage far below the best shares only some common word with the query.
         good = [Passage(*row) for *row, score in rows if score >= rows[0][-1] / 3]
-        return Found(good, sorted(problems))
+        # A wiki's many pictures must not hide a PDF that could not be read.
+        problems.sort(key=lambda problem: (problem.endswith(reading.OTHER_TYPE), problem))
+        return Found(good, problems)
 
     def _refresh(self) -> None:
         paths = reading.files_in(self.folder)

@@ -135,6 +135,11 @@ def test_a_file_from_windows_or_macos_reads_the_same(folder, documents, encoding
     assert (passage.title, passage.text) == ("안내.md, Café", "# Café\n\n환불")
 
 
+def test_a_word_that_is_broken_across_lines_is_found(folder, documents):
+    (folder / "a.pdf").write_bytes(pdf(words("Ask for a reim-) Tj 0 -14 Td (bursement today.")))
+    assert titles(documents, "reimbursement") == ["a.pdf, page 1"]
+
+
 def test_the_end_of_a_long_file_is_found(folder, documents):
     (folder / "long.txt").write_text("Nothing happened today. " * 5000 + "The key is in the shed.")
     [passage] = documents.search("shed").passages
@@ -158,10 +163,11 @@ def test_it_follows_a_file_that_is_added_changed_and_removed(folder, documents):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("scan.pdf", pdf(PICTURE), "no readable text on page 1"),
-        ("stamped.pdf", pdf(words("Terms"), PICTURE + words("Scanned")), "text on page 2"),
+        ("scan.pdf", pdf(PICTURE), "scan or picture on page 1"),
+        ("stamped.pdf", pdf(words("Terms"), PICTURE + words("Scanned")), "picture on page 2"),
         ("broken.pdf", b"%PDF-1.4 and no more", "damaged"),
         ("empty.pdf", b"", "damaged"),
+        ("empty.md", b"\n", "is empty"),
         ("old.txt", "환불 안내".encode("cp949"), "save it as UTF-8"),
         ("terms.docx", b"PK", "only Markdown, text and PDF"),
         ("huge.md", b"x" * 2**21, "over 1 MB"),

@@ -48,7 +48,7 @@ def test_a_fault_that_the_baseline_has_is_shown_but_is_not_worse(run, capsys):
     capsys.readouterr()
     assert run() == []
     printed = capsys.readouterr().out
-    assert "still fails known-fault" in printed and "3 of 4 pass" in printed
+    assert "fails       known-fault" in printed and "3 of 4 pass" in printed
 
 
 def test_a_changed_agent_has_each_worse_case_named(run, capsys, tmp_path):
@@ -103,6 +103,8 @@ def test_a_model_that_fails_never_becomes_the_baseline(run, tmp_path):
     with pytest.raises(EvaluationError, match="greeting could not be run"):
         run(CASES.replace("안녕", "fail"), save=True)
     assert not (tmp_path / "baseline.json").exists()
+    run(save=True)
+    assert run(CASES.replace("hello", "fail")) == ["list", "known-fault"]
 
 
 def test_with_no_baseline_every_case_must_pass(run):
