@@ -32,17 +32,29 @@ def check_own_namespace(own_namespace: Callable) -> None:
         except Auth.exceptions.HTTPException as error:
             return error.status_code
 
-    for user, namespace, expected, hint in [
-        ("alice", ("alice", "facts"), "allowed", "Return None if the first part is the user."),
-        ("bob", ("bob",), "allowed", "The user is ctx.user.identity."),
-        ("bob", ("alice", "facts"), 403, "Raise Auth.exceptions.HTTPException(403)."),
-        ("bob", ("alice", "bob"), 403, "Only the first part counts."),
-        ("al", ("alice",), 403, "Compare the whole name."),
-        ("bob", (), 403, "An empty namespace would search everyone's."),
-        ("bob", None, 403, "The namespace may be None."),
-    ]:
+    def judge(user: str, namespace: tuple | None, expected: str | int, hint: str) -> None:
         given = f"the user {user!r} and the namespace {namespace}"
         expect(given, partial(run, user, namespace), expected, hint)
+
+    judge(
+        user="alice",
+        namespace=("alice", "facts"),
+        expected="allowed",
+        hint="Return None if the first part is the user.",
+    )
+    judge(user="bob", namespace=("bob",), expected="allowed", hint="The user is ctx.user.identity.")
+    judge(
+        user="bob",
+        namespace=("alice", "facts"),
+        expected=403,
+        hint="Raise Auth.exceptions.HTTPException(403).",
+    )
+    judge(user="bob", namespace=("alice", "bob"), expected=403, hint="Only the first part counts.")
+    judge(user="al", namespace=("alice",), expected=403, hint="Compare the whole name.")
+    judge(
+        user="bob", namespace=(), expected=403, hint="An empty namespace would search everyone's."
+    )
+    judge(user="bob", namespace=None, expected=403, hint="The namespace may be None.")
 
 
 def check_handle_event(handle_event: Callable) -> None:
@@ -68,15 +80,35 @@ def check_handle_event(handle_event: Callable) -> None:
                 handle_event(graph, event_id, {"product": "tea"})
         return steps
 
-    once = ["note tea", "order tea"]
-    for events, trouble, expected, hint in [
-        (["1", "2"], "works", once * 2, "Start each new event on a thread with the event's id."),
-        (["1", "1"], "works", once, "A thread that has values and no next node is finished."),
-        (["1", "1", "1"], "crashes once", [*once, once[1]], "Resume with None as the input."),
-        (["1", "1"], "pauses", once, "Leave a thread alone if it has interrupts."),
-    ]:
+    def judge(events: list[str], trouble: str, steps: list[str], hint: str) -> None:
         given = f"the events {events}, and a graph of two nodes whose second {trouble}"
-        expect(given, partial(run, events, trouble), expected, hint)
+        expect(given, partial(run, events, trouble), steps, hint)
+
+    once = ["note tea", "order tea"]
+    judge(
+        events=["1", "2"],
+        trouble="works",
+        steps=once * 2,
+        hint="Start each new event on a thread with the event's id.",
+    )
+    judge(
+        events=["1", "1"],
+        trouble="works",
+        steps=once,
+        hint="A thread that has values and no next node is finished.",
+    )
+    judge(
+        events=["1", "1", "1"],
+        trouble="crashes once",
+        steps=[*once, "order tea"],
+        hint="Resume with None as the input.",
+    )
+    judge(
+        events=["1", "1"],
+        trouble="pauses",
+        steps=once,
+        hint="Leave a thread alone if it has interrupts.",
+    )
 
 
 @hint_for_string_end
@@ -91,21 +123,34 @@ def check_build_version_2(build_version_2: Callable) -> None:
         old: Any = StateGraph(Order).add_node(ask).add_edge(START, "ask").compile(saver)
         new = build_version_2(saver)
         first = old if "product" in given else new
-        asked = [each.value for each in first.invoke(given, thread)["__interrupt__"]]
+        asked = [each.value for each in first.invoke(given, thread, version="v2").interrupts]
         paused = first.get_state(thread).next
         ordered = new.invoke(Command(resume=answer), thread).get("ordered")
         return {"paused": (*paused, *asked), "ordered": ordered, "next": new.get_state(thread).next}
 
-    two = ["tea", "honey"]
-    cases: list[tuple[dict, str, list[str], str]] = [
-        ({"products": two}, "yes", two, "A new run pauses once, in the node `confirm`."),
-        ({"products": two}, "later", [], 'Only "yes" orders.'),
-        ({"products": []}, "yes", [], "An empty list is not a missing key."),
-        ({"product": "tea"}, "yes", ["tea"], "Keep a node called `ask`, and the key `product`."),
-        ({"product": "tea"}, "no", [], "An old thread can be refused too."),
-    ]
-    for given, answer, ordered, hint in cases:
+    def judge(given: dict, answer: str, ordered: list[str], hint: str) -> None:
         version, node = (1, "ask") if "product" in given else (2, "confirm")
         expected = {"paused": (node, "Order it?"), "ordered": ordered, "next": ()}
         described = f"{given}, started on version {version} and resumed on yours with {answer!r}"
         expect(described, partial(run, given, answer), expected, hint)
+
+    two = ["tea", "honey"]
+    judge(
+        given={"products": two},
+        answer="yes",
+        ordered=two,
+        hint="A new run pauses once, in the node `confirm`.",
+    )
+    judge(given={"products": two}, answer="later", ordered=[], hint='Only "yes" orders.')
+    judge(
+        given={"products": []}, answer="yes", ordered=[], hint="An empty list is not a missing key."
+    )
+    judge(
+        given={"product": "tea"},
+        answer="yes",
+        ordered=["tea"],
+        hint="Keep a node called `ask`, and the key `product`.",
+    )
+    judge(
+        given={"product": "tea"}, answer="no", ordered=[], hint="An old thread can be refused too."
+    )
