@@ -4,7 +4,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 RUN := $(BIN)/python -m
 INSTALL := $(RUN) uv pip install --quiet --python .venv --compile-bytecode -c requirements.txt -r pyproject.toml
 
-.PHONY: run test record studio lock
+.PHONY: run test eval baseline record studio lock
 
 run: .venv/installed
 	$(RUN) agent serve --port $(PORT) --link-for me
@@ -14,8 +14,15 @@ test: .venv/installed
 	$(RUN) mypy
 	$(RUN) pytest --quiet
 
+eval: .venv/installed
+	$(RUN) agent eval
+
+baseline: .venv/installed
+	$(RUN) agent eval --save
+
 record: .venv/installed
-	$(RUN) pytest --record tests/test_agent.py
+	$(RUN) pytest --quiet --record tests
+	$(RUN) pytest --quiet tests
 
 studio: .venv/installed
 	$(INSTALL) --extra studio

@@ -1,1 +1,8 @@
-"""A shop's assistant, as a service. The README says which file does what."""
+"""A shop's assistant. Replace everything in this folder with your own agent. Read in this order:
+
+graph.py       the prompt, which tools the model gets, and start-up and shut-down
+tools.py       the tools: two that read, and one that acts
+documents/     Markdown and PDF files that it answers from
+cases.toml     what `make eval` checks
+baseline.json  the results that `make eval` compares with; `make baseline` writes it
+"""

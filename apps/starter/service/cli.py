@@ -34,7 +34,7 @@ def require_model(agent: Agent) -> None:
     try:
         with agent.open_model(Settings().model, **Settings().options):
             pass
-    except models.ModelError as error:
+    except models.ModelSettingError as error:
         sys.exit(f"AGENT_MODEL cannot be used. {error}")
     except Exception as error:  # Its message may quote a key.
         sys.exit(

@@ -1,10 +1,9 @@
 """The chat model that AGENT_MODEL names."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -31,17 +30,21 @@ HOMES = {
     "ChatAnthropic": (".anthropic.com", ["ANTHROPIC_API_URL", "ANTHROPIC_BASE_URL"]),
     "ChatGoogleGenerativeAI": (".googleapis.com", ["GOOGLE_GEMINI_BASE_URL"]),
 }
+CONNECTION = re.compile("key$|_token$|url$|api_base|proxy|headers|client|credentials")
 THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
-class ModelError(Exception):
+class ModelSettingError(Exception):
     """A wrong setting. Unlike a library's error, its message never quotes a key."""
 
 
 @contextmanager
 def open_model(name: str, /, **options: Any) -> Iterator[BaseChatModel]:
-    with replayed(DEMO) if name == "replay" else nullcontext(chat_model(name, **options)) as model:
-        yield model
+    if name == "replay":
+        with replayed(DEMO) as model:
+            yield model
+    else:
+        yield chat_model(name, **options)
 
 
 def chat_model(name: str, /, **options: Any) -> BaseChatModel:
@@ -50,7 +53,7 @@ def chat_model(name: str, /, **options: Any) -> BaseChatModel:
     if name == "local":
         return init_chat_model(model_provider="openai", **LOCAL | options)
     if provider == "compatible":
-        return init_chat_model(f"openai:{rest}", **_compatible_server() | options)
+        return init_chat_model(f"openai:{rest}", **_compatible_server(options))
     if provider == "ollama":
         # With its default context, Ollama may drop the start of a prompt and not say so.
         options = {"num_ctx": 16384} | options
@@ -67,23 +70,31 @@ def chat_model(name: str, /, **options: Any) -> BaseChatModel:
 @contextmanager
 def replayed(tape: Path) -> Iterator[BaseChatModel]:
     with serve(tape) as server:
-        yield as_recorded(tape, server.url, server.key)
+        yield as_recorded(server.source, server.url, server.key)
 
 
-def as_recorded(tape: Path, url: str, key: str) -> BaseChatModel:
-    """A model whose requests can match a recording, whichever model that came from."""
-    entries = json.loads(tape.read_bytes())["entries"] if tape.exists() else []
-    first = entries[0]["request"] if entries else {"model": "none"}
-    options: Any = {name: first[name] for name in ("model", "temperature") if name in first}
-    return init_chat_model(model_provider="openai", base_url=url, api_key=key, **options)
+def description(name: str, options: dict[str, Any]) -> dict[str, Any]:
+    """What a recording notes about its model: all that shapes a request, and no key or address."""
+    kept = {option: value for option, value in options.items() if not CONNECTION.search(option)}
+    return {"model": name, "options": kept}
 
 
-def _compatible_server() -> dict[str, Any]:
-    url = os.getenv("COMPATIBLE_BASE_URL", "").strip()
+def as_recorded(noted: dict[str, Any], url: str, key: str) -> BaseChatModel:
+    """The client that made a recording, from its `description`, but pointed at a replay."""
+    name, options = noted.get("model", "local"), noted.get("options", {})
+    if name.startswith("ollama:"):  # Its client has no argument for a key.
+        return chat_model(name, **options, base_url=url, client_kwargs={"headers": {"key": key}})
+    return chat_model(name, **options, base_url=url, api_key=key)
+
+
+def _compatible_server(options: dict[str, Any]) -> dict[str, Any]:
+    url = options.get("base_url") or os.getenv("COMPATIBLE_BASE_URL", "").strip()
     if not url.startswith(("http://", "https://")):
-        raise ModelError("Set COMPATIBLE_BASE_URL to an address such as http://localhost:8080/v1.")
+        raise ModelSettingError(
+            "Set COMPATIBLE_BASE_URL to an address such as http://localhost:8080/v1."
+        )
     key = os.getenv("COMPATIBLE_API_KEY") or NO_KEY
-    return {"base_url": url, "api_key": key, "use_responses_api": False}
+    return {"base_url": url, "api_key": key, "use_responses_api": False} | options
 
 
 def _for_tools(name: str, options: dict[str, Any]) -> dict[str, Any]:
@@ -109,7 +120,7 @@ def _require_home(client: str, options: dict[str, Any]) -> None:
     setting, url = next(((setting, url) for setting, url in given if url), ("", ""))
     host = urlsplit(str(url)).hostname or ""
     if url and not (host.endswith(domain) or host in THIS_MACHINE):
-        raise ModelError(
+        raise ModelSettingError(
             f"{setting} names a server outside {domain[1:]}, so that provider's key is not sent. "
             'Use AGENT_MODEL=compatible:MODEL, or give that server\'s "api_key" in AGENT_OPTIONS.'
         )

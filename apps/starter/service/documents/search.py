@@ -19,7 +19,10 @@ log = logging.getLogger("uvicorn.error")
 MAX_PASSAGES, MAX_PROBLEMS = 4, 10
 DESCRIPTION = "Search the documents. Give a few key words, in the language of the documents."
 FOUND = "Answer only from these passages. If they hold no answer, say that the documents do not."
-NOT_FOUND = "The documents hold no answer to that. Tell the user so, and do not guess."
+NOT_FOUND = (
+    "The documents hold no answer, so you do not know. Do not say yes or no. "
+    'Tell the user, in their language: "I could not find that in the documents."'
+)
 SCHEMA = """CREATE VIRTUAL TABLE passages USING fts5(
     title_words, text_words, file UNINDEXED, title UNINDEXED, url UNINDEXED, text UNINDEXED,
     tokenize = "porter unicode61 remove_diacritics 2 categories 'L* M* N*'")"""

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from service.models import ModelError, chat_model
+from service.models import ModelSettingError, chat_model
 
 ELSEWHERE = "https://models.example/v1"
 
@@ -29,10 +29,10 @@ def keys(monkeypatch):
 )
 def test_a_providers_key_is_not_sent_elsewhere(monkeypatch, name, variable):
     chat_model(name)
-    with pytest.raises(ModelError, match="AGENT_OPTIONS names a server"):
+    with pytest.raises(ModelSettingError, match="AGENT_OPTIONS names a server"):
         chat_model(name, base_url=ELSEWHERE)
     monkeypatch.setenv(variable, ELSEWHERE)
-    with pytest.raises(ModelError, match=f"{variable} names a server"):
+    with pytest.raises(ModelSettingError, match=f"{variable} names a server"):
         chat_model(name)
 
 
@@ -43,7 +43,7 @@ def test_a_region_of_the_provider_gets_its_key_and_another_server_the_key_it_is_
 
 
 def test_a_compatible_server_and_the_local_one_never_get_openais_key(monkeypatch):
-    with pytest.raises(ModelError, match="COMPATIBLE_BASE_URL"):
+    with pytest.raises(ModelSettingError, match="COMPATIBLE_BASE_URL"):
         chat_model("compatible:my/model:8b")
     monkeypatch.setenv("COMPATIBLE_BASE_URL", ELSEWHERE)
     for name in ("compatible:my/model:8b", "local"):
