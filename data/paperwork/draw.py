@@ -1,4 +1,4 @@
-"""Draws lesson 22's bills. Run `python -m data.paperwork.draw`, and then `make record`."""
+"""Draws lesson 22's practice bills. Run `python -m data.paperwork.draw`, and then `make record`."""
 
 import json
 from pathlib import Path
@@ -12,7 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 from .invent import Bill, invent
 
 HERE = Path(__file__).parent
-SEEDS = {"practice": range(1, 7), "unseen": range(101, 113)}
+NAMES = ["002_bill.pdf", "003_scan.pdf", "004_photo.jpg", "005_bill.pdf", "102_bill.pdf"]
 OVERCHARGED = 4
 
 
@@ -54,13 +54,11 @@ def as_photo(bill: Bill, path: Path) -> None:
 
 
 if __name__ == "__main__":
-    forms = [("photo.jpg", as_photo), ("bill.pdf", as_pdf), ("scan.pdf", as_scan)]
+    forms = {"photo.jpg": as_photo, "bill.pdf": as_pdf, "scan.pdf": as_scan}
     truth = {}
-    for folder, seeds in SEEDS.items():
-        (HERE / folder).mkdir(exist_ok=True)
-        for number, seed in enumerate(seeds):
-            ending, draw = forms[number % len(forms)]
-            bill = invent(seed, overcharge=10 if seed == OVERCHARGED else 0)
-            draw(bill, HERE / folder / f"{seed:03}_{ending}")
-            truth[f"{seed:03}_{ending}"] = bill.truth
+    for name in NAMES:
+        seed, form = name.split("_")
+        bill = invent(int(seed), overcharge=10 if int(seed) == OVERCHARGED else 0)
+        forms[form](bill, HERE / "practice" / name)
+        truth[name] = bill.truth
     (HERE / "truth.json").write_text(json.dumps(truth, indent=1) + "\n", encoding="utf-8")

@@ -58,15 +58,15 @@ def check_waiting_bills(waiting_bills: Callable) -> None:
     graph.invoke(Command(resume="ok"), _thread("reviewed"))
     runs.clear()
 
-    for names, expected, hint in [
-        (["waiting"], waiting, "The doubts are the `value` of the state's first interrupt."),
-        (["entered", "waiting"], waiting, "Leave out a bill that was entered, and go on."),
-        (["reviewed"], {}, "A reviewed bill may keep its doubts, but it is no longer waiting."),
-        (["crashed"], {}, "A crashed thread has a next node, but no interrupt."),
-        (["never started"], {}, "A thread that does not exist is not waiting."),
-        ([*many], many, "Look at every thread."),
-    ]:
+    def case(names: list[str], expected: dict, hint: str) -> None:
         expect(f"the threads {names}", partial(waiting_bills, graph, names), expected, hint)
+
+    case(["waiting"], waiting, "The doubts are the `value` of the state's first interrupt.")
+    case(["entered", "waiting"], waiting, "Leave out a bill that was entered, and go on.")
+    case(["reviewed"], {}, "A reviewed bill may keep its doubts, but it is no longer waiting.")
+    case(["crashed"], {}, "A crashed thread has a next node, but no interrupt.")
+    case(["never started"], {}, "A thread that does not exist is not waiting.")
+    case([*many], many, "Look at every thread.")
     hint = "Read each thread with get_state. To invoke it would run its node again."
     expect("all of those threads", lambda: {"nodes run": len(runs)}, {"nodes run": 0}, hint)
 
@@ -126,7 +126,7 @@ def check_build_accounts(build_accounts: Callable) -> None:
             "entered": [file for file in bills if bills[file] and file not in answer],
             "read": [*bills],
         }
-        given = f"{bills}" + f", and the answer {[*answer]}" * bool(groups)
+        given = f"{bills}, and the answer {[*answer]}" if groups else f"{bills}"
         expect(given, partial(run, bills, [*answer]), expected, hint)
 
     case([wine], [], "", "With no duplicates, enter the files and do not interrupt.")

@@ -6,9 +6,9 @@ from langchain_core.language_models import BaseChatModel
 from pydantic import ValidationError
 
 from . import sheet
+from .checks import FIELDS
 from .clerk import Entry
-from .evidence import FIELDS
-from .ledger import Ledger, bills_in, open_ledger
+from .ledger import COPY, Ledger, bills_in, open_ledger
 
 PROMPT = "Enter to skip, 'ok' if the values are right, FIELD=VALUE to change one, or 'quit': "
 
@@ -21,34 +21,32 @@ def make_accounts(
     model: BaseChatModel, folder: str | Path, output: str | Path, review: bool = False
 ) -> dict[str, Entry]:
     folder, output = (Path(str(path)).expanduser() for path in (folder, output))
-    bills_in(folder)
+    files = bills_in(folder)
     sheet.require_ours(output)  # Both before any model is paid.
     output.parent.mkdir(parents=True, exist_ok=True)
     with open_ledger(ledger_of(output), model) as ledger:
-        entries = ledger.process(folder, progress=True)
-        if review:
+        in_sheet = [str(row[0]).lstrip("'") for row in sheet.rows_of(output)[1:] if row]
+        gone = ledger.add(folder, files, in_sheet)
+        for path in gone:
+            print(f"{path!r} was removed or replaced, so its row is left out.")
+        for entry in ledger.entries().values() if review else []:
             # A second copy of a file has no entry of its own, and so nothing to correct.
-            due = {
-                name: entry
-                for name, entry in entries.items()
-                if entry["doubts"] and "file" in entry
-            }
-            for name, entry in due.items():
-                if not _ask_about(ledger, folder / name, entry):
-                    break
-            entries = ledger.process(folder)
-        sheet.write(entries, output)
-    doubted = sum(bool(entry["doubts"]) for entry in entries.values())
-    print(f"{len(entries)} rows in {output}, {doubted} in doubt.")
+            if entry["doubts"] and "pages" in entry and not _ask_about(ledger, entry):
+                break
+        entries = ledger.entries()
+        sheet.write(entries, output, keep_old=bool(gone) or len(entries) < len(in_sheet))
+    doubted = [name for name, entry in entries.items() if entry["doubts"]]
+    print(f"{len(entries)} rows in {output}, {len(doubted)} in doubt.")
     return entries
 
 
-def _ask_about(ledger: Ledger, file: Path, entry: Entry) -> bool:
+def _ask_about(ledger: Ledger, entry: Entry) -> bool:
     """False if the person wants to stop. Each answer is saved as soon as it is whole."""
     values, doubts = dict.fromkeys(FIELDS, "") | entry.get("values", {}), entry["doubts"]
-    print(f"\n{file}")
+    print(f"\n{entry['file']}")
     for field, value in values.items():
         print(f"  {field:9}{value:28}{entry.get('quotes', {}).get(field, '')}")
+    was_shown_copy = entry.get("is_no_copy", False) or doubts[-1].startswith(COPY)
     while doubts:
         print(*(f"  ? {doubt}" for doubt in doubts), sep="\n")
         try:
@@ -64,7 +62,8 @@ def _ask_about(ledger: Ledger, file: Path, entry: Entry) -> bool:
             print(f"  The fields are {', '.join(FIELDS)}.")
             continue
         try:
-            doubts = ledger.correct(file, accept=not equals, **values)
+            answer = {"accept": not equals, "is_no_copy": not equals and was_shown_copy}
+            doubts = ledger.correct(entry["file"], **values, **answer)
         except ValidationError as error:
             wrong = ", ".join(str(each["loc"][0]) for each in error.errors())
             doubts = [f"Not saved until you give: {wrong}. Write 2025-03-15, 1234.50 and EUR."]

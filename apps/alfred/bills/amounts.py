@@ -1,215 +1,103 @@
-"""The amounts on a bill, what each is called, and which total the bill's own sums bear out."""
+"""Do the bill's own sums bear out the model's taxes and total?"""
 
-import re
-from collections.abc import Iterator
 from decimal import Decimal
-from itertools import accumulate, combinations, product
-from typing import NamedTuple
+from itertools import combinations, product
 
-from price_parser import Price
+from .labels import mentions
+from .paper import NUMBER, RATE, Amount, Paper
 
-from . import currencies, dates, labels
-from .lines import Line
-
-# This only cuts out what may be an amount. price-parser reads it.
-SHAPE = re.compile(
-    r"(?<![\dA-Za-z/#])(?<!\d[.,:-])"
-    r"(?:\d{1,2}(?:,\d\d)+,\d{3}|\d{1,3}([ .,'’])\d{3}(?:\1\d{3})*|\d{1,7})(?:[.,]\d\d?)?"
-    r"(?![\d/]|[.,:-]\d)"
-)
-RATE = re.compile(r"(\d{1,2}(?:[.,]\d{1,3})?) ?%")
-MINUS = re.compile(r"(?:^|\s)[-−▲△]\s*$|[-−▲△]$|\($")
-MOST_TERMS = 6  # Of taxes, and of other charges, since every combination of them is tried.
-ZERO = Decimal(0)
+NO_TAX = ("discount", "charge", "payment", "rounding", "early_discount")
 
 
-class Figure(NamedTuple):
-    value: Decimal  # Without its sign.
-    kind: str
-    line: Line
-    rates: tuple[Decimal, ...] = ()
-    negative: bool = False
-    has_decimals: bool = False
+def total_fault(paper: Paper, total: Decimal, tax: Decimal) -> str:
+    totals = {amount.value: amount for amount in paper.amounts if _is_total(amount)}
+    last_place = {amount.value: place for place, amount in enumerate(paper.amounts)}
+    debts, discounts = _called(paper, "earlier_debt"), _called(paper, "discount")
+    extras = debts | _called(paper, "rounding")
+    for paid in sorted(_called(paper, "payment") - {total}):
+        if total + paid in totals and not debts:
+            return f"{total} is what is left to pay. The total before payments is {total + paid}."
+    for debt in sorted(debts):
+        if total - debt in paper.values and total - debt != debt:
+            return f"{total} includes {debt} from an earlier bill. Give this bill's own total."
+    for value, other in totals.items():
+        is_later = last_place[value] > last_place[total]
+        is_larger = value > total and value - total not in extras and (is_later or not discounts)
+        if is_larger or (is_later and total - value in discounts):
+            return f"The total may be {other.printed}: the bill says {other.line.text!r}."
+    if not tax and total not in totals and (totals or total != max(paper.values)):
+        return f"The bill does not call {total} its total."
+    return ""
 
 
-class Sums(NamedTuple):
-    total: Figure | None
-    taxes: tuple[Figure, ...] = ()
-    net_quote: str = ""
-    doubt: str = ""
-
-    @property
-    def tax(self) -> Decimal:
-        return sum((each.value for each in self.taxes), ZERO)
-
-
-def value_of(printed: str) -> Decimal | None:
-    match = SHAPE.search(currencies.marks().sub(" ", RATE.sub(" ", printed)))
-    return Price.fromstring(match[0].replace("’", "'")).amount if match else None
-
-
-def sums_of(lines: list[Line], total: Decimal | None, tax: Decimal | None) -> Sums:
-    """`total` and `tax` are suggestions. They count only where no known label says otherwise."""
-    figures = _figures(lines)
-    if not any(each.kind == "tax" for each in figures):
-        figures = [
-            each._replace(kind="tax")
-            if not each.kind and each.rates and each.value == tax
-            else each
-            for each in figures
-        ]
-    places = [n for n, each in enumerate(figures) if each.kind in ("total", "sum") and each.value]
-    if not places:  # As on a receipt that has only "Amount paid".
-        fitting = [n for n, each in enumerate(figures) if each.kind in ("", "payment")]
-        places = [n for n in fitting if figures[n].value == total][-1:]
-    if not places:
-        return Sums(None, doubt="I found no line that gives the total.")
-    proved = [(n, sums) for n in places[-20:] if (sums := _prove(figures, n))]
-    if not proved:
-        last = next((n for n in places[::-1] if figures[n].value == total), places[-1])
-        charged = tuple(each for each in figures if each.kind == "tax" and each.value)
-        return Sums(
-            figures[last], charged, doubt="The bill's other amounts do not add up to its total."
-        )
-    place, sums = proved[-1]
-    others = [figures[n] for n in places if figures[n].value != figures[place].value]
-    follows_payment = any(each.kind == "payment" for each in figures[place:])
-    later = [each for each in others if each in figures[place:] and each.value != sums.tax]
-    later = [each for each in later if each.value + sums.tax != figures[place].value]
-    if (later and not follows_payment) or len(
-        {s.total.value for _, s in proved if s.taxes and s.net_quote and s.total}
-    ) > 1:
-        return sums._replace(doubt="It has more than one total.")
-    return sums
+def tax_fault(paper: Paper, total: Decimal, taxes: list[Decimal]) -> str:
+    tax = sum(taxes, Decimal())
+    likely = possible_taxes(paper, total)
+    for each in taxes:
+        if each not in {amount.value for amount in likely}:
+            others = " or ".join(list(dict.fromkeys(amount.printed for amount in likely))[:4])
+            return f"{each} is not a tax. The bill shows {others or 'no amount'} as tax."
+    if taxes and _sums_agree(paper, total, taxes):
+        return ""
+    if missed := [amount for amount in likely if amount.value not in taxes]:
+        lines = " and ".join(dict.fromkeys(repr(amount.line.text) for amount in missed[:3]))
+        return f"A tax may be missing: the bill says {lines}."
+    if taxes:
+        return f"The sums do not agree: {total} less a tax of {tax} is not the bill's net."
+    for line in paper.lines:
+        if any(fractions(RATE.findall(line.text))) and mentions(line.text, "tax"):
+            return f"The bill says {line.text!r}, but no tax was given."
+    return ""
 
 
-def _prove(figures: list[Figure], place: int) -> Sums | None:
-    total = figures[place]
-
-    def is_money(each: Figure) -> bool:
-        return bool(each.has_decimals or each.kind or not total.has_decimals)
-
-    money, before = [*filter(is_money, figures)], [*filter(is_money, figures[:place])]
-    built = _built_up(before)
-    charged = [each for each in money if each.kind == "tax" and 0 < each.value < total.value]
-    if len(charged) > MOST_TERMS:
-        return None
-    for taxes in _subsets(charged):
-        tax = sum(each.value for each in taxes)
-        net = total.value - tax
-        printed = [f for f in money if f.value == net and f.kind in ("net", "sum", "")]
-        if tax < net and (printed or net in built or _is_at_rate(net, taxes, figures, total)):
-            quote = min(printed, key=lambda each: not each.kind).line.quote if printed else ""
-            return Sums(total, taxes, quote)
-    if total.value not in built and (before or charged):
-        return None
-    if not charged:
-        # An amount beside a percentage may be a tax whose name I do not know.
-        unknown = any(each.rates and not each.kind and each.value for each in figures[place:])
-        return None if unknown else Sums(total)
-    # The prices include the tax. Each tax is then checked against its own rate.
-    distinct = tuple(
-        {(each.value, each.rates): each for each in charged if any(each.rates[:1])}.values()
-    )
-    # A tax at 25% is a fifth of what it is in, so its rounding counts five times.
-    factors = [(100 + each.rates[0]) / each.rates[0] for each in distinct]
-    taxed = sum(each.value * factor for each, factor in zip(distinct, factors, strict=True))
-    fits = abs(taxed - total.value) <= sum(factors) * _rounding(total)
-    says_so = len(charged) == 1 and labels.mentions(charged[0].line.text, labels.INCLUDING)
-    return Sums(total, distinct or tuple(charged)) if (distinct and fits) or says_so else None
+def possible_taxes(paper: Paper, total: Decimal) -> list[Amount]:
+    return [amount for amount in paper.amounts if _may_be_tax(paper, amount, total)]
 
 
-def _subsets(figures: list[Figure]) -> Iterator[tuple[Figure, ...]]:
-    """The largest first. A bill may print a tax twice, or each tax and then their sum."""
-    for size in range(len(figures), 0, -1):
-        yield from combinations(figures, size)
+def fractions(rates: list[str]) -> list[Decimal]:
+    return [Decimal(rate.replace(",", ".")) / 100 for rate in rates[:12]]
 
 
-def _built_up(before: list[Figure]) -> set[Decimal]:
-    """What a subtotal, or the items, come to with any of the charges and discounts."""
-    items = [each.value for each in before[::-1] if not each.kind]
-    bases = {*accumulate(items), *(f.value for f in before if f.kind in ("net", "sum", "total"))}
-    charges = [each.value for each in before if each.kind == "adjustment"][-MOST_TERMS:]
-    changes = {sum(choice, ZERO) for choice in product(*((ZERO, c, -c) for c in charges))}
-    return {base + change for base in bases for change in changes}
+def is_share(part: Decimal, rate: Decimal, whole: Decimal) -> bool:
+    """Is `part` that rate of `whole`, but for rounding to cents, or to units if it has no cents?"""
+    return abs(whole * rate - part) <= Decimal("0.02" if part.as_tuple().exponent else "1")
 
 
-def _is_at_rate(
-    net: Decimal, taxes: tuple[Figure, ...], figures: list[Figure], total: Figure
-) -> bool:
-    anywhere = [rate for each in figures for rate in each.rates]
-    return all(
-        any(
-            abs(net * rate / 100 - each.value) <= _rounding(total)
-            for rate in each.rates or anywhere
-        )
-        for each in taxes
-    )
+def _sums_agree(paper: Paper, total: Decimal, taxes: list[Decimal]) -> bool:
+    """The net that is left is printed, or follows from the rates, or from the other charges."""
+    values, tax = paper.values, sum(taxes, Decimal())
+    nets = {total - tax + sign * r for r in _called(paper, "rounding") for sign in (1, -1)}
+    nets.add(total - tax)
+    if nets & values:
+        return True
+    for rates in product(filter(None, fractions(paper.rates)), repeat=len(taxes)):
+        # Each tax is on its own part of the net, as where food and wine have different rates.
+        others = sum(each / rate for each, rate in zip(taxes[1:], rates[1:], strict=True))
+        if any(abs(net - others - taxes[0] / rates[0]) * min(rates) < 0.015 for net in nets):
+            return True
+    changes = [*_called(paper, "charge"), *(-off for off in _called(paper, "discount"))]
+    subsets = (subset for size in (1, 2, 3) for subset in combinations(changes[:12], size))
+    return any(net - sum(subset) in values for subset in subsets for net in nets)
 
 
-def _rounding(total: Figure) -> Decimal:
-    return Decimal("0.011" if total.has_decimals else 1)
+def _may_be_tax(paper: Paper, amount: Amount, total: Decimal) -> bool:
+    """It is called a tax and leaves a printed net or ends its line, or it is a stated rate."""
+    value, line = amount.value, amount.line.text
+    is_named = mentions(amount.label, "tax")
+    is_other = mentions(amount.label, *NO_TAX) and not (is_named and "%" in line)
+    if is_other or not 0 < value < total / 3:
+        return False
+    fits = total - value in paper.values or not NUMBER.search(line.rpartition(amount.printed)[2])
+    if is_named and not mentions(amount.label, "part") and fits:
+        return True
+    rates = fractions(paper.rates if is_named else RATE.findall(line))
+    return any(is_share(value, r, base) for r in rates for base in [total - value, *paper.values])
 
 
-def _figures(lines: list[Line]) -> list[Figure]:
-    figures, above = [], ""
-    for line in lines:
-        rates = tuple(Decimal(rate.replace(",", ".")) for rate in RATE.findall(line.text))
-        text = currencies.marks().sub(" ", RATE.sub("%", dates.without_dates(line.text)))
-        found = [*_labelled(text)]
-        for label, matches in found:
-            row = [Price.fromstring(match[0].replace("’", "'")).amount or ZERO for match in matches]
-            last, is_bare = matches[-1], not re.search(r"[^\W\d]", text)
-            negative = bool(
-                MINUS.search(text[: last.start()].rstrip()) and not text.startswith("-")
-            )
-            negative |= bool(re.match(r"-(?!\S)| ?CR\b", text[last.end() :]))
-            figure = Figure(
-                row[-1], "", line, rates, negative, bool(re.search(r"[.,]\d\d?$", last[0]))
-            )
-            kind = _kind(above if is_bare and len(row) == 1 else label)
-            is_table = len(row) >= 3 and row[-3] + row[-2] == row[-1] and row[-2] < row[-3]
-            if is_table and (is_bare or kind in ("tax", "sum", "total")):  # Net, tax and gross.
-                figures.append(figure._replace(value=row[-3], kind="net"))
-                figures.append(figure._replace(value=row[-2], kind="tax"))
-                figure = figure._replace(kind="net" if rates else "sum")
-            elif len(row) == 2 and kind == "tax":  # The tax and what it is on, in either order.
-                figure = figure._replace(value=min(row) if rates else row[-1], kind="tax")
-            else:
-                figure = figure._replace(kind=kind)
-            if figure.kind != "ignored":
-                figures.append(figure)
-        above = "" if found else text
-    return figures
+def _is_total(amount: Amount) -> bool:
+    is_other = mentions(amount.label, "part", "earlier_debt", "cash")
+    return mentions(amount.label, "total") and not is_other
 
 
-def _labelled(text: str) -> Iterator[tuple[str, list[re.Match[str]]]]:
-    """Each label on a line, with its amounts. An item's line has one label, whatever is in it."""
-    label, start = "", 0
-    run: list[re.Match[str]] = []
-    for match in SHAPE.finditer(text):
-        between, start = text[start : match.start()], match.end()
-        if run and _kind(between) and (_kind(label) or _kind(between) != "net"):
-            if _kind(label):
-                yield label, run
-            label, run = "", []
-        label += f" {between}"
-        run.append(match)
-    if run:
-        yield label, run
-
-
-def _kind(label: str) -> str:
-    label = " ".join(label.split())[-80:]
-    kind = labels.kind_of(label, labels.AMOUNTS)
-    if kind == "total" and labels.mentions(label, labels.TAXES) and not _is_gross(label):
-        return "tax" if labels.mentions(label, "payable, due") else kind
-    if kind == "tax" and _is_gross(label):
-        return "total"
-    if kind == "tax" and labels.mentions(label, f"{labels.NUMBER}, invoice") and "%" not in label:
-        return "ignored"  # "VAT no.", or the title "Tax invoice".
-    return kind
-
-
-def _is_gross(label: str) -> bool:
-    return labels.mentions(label, labels.INCLUDING) and labels.mentions(label, labels.TOTALS)
+def _called(paper: Paper, *kinds: str) -> set[Decimal]:
+    return {each.value for each in paper.amounts if mentions(each.label, *kinds)} - {Decimal()}

@@ -1,7 +1,8 @@
-"""The graph for one bill: the model copies, the code checks, and a person settles any doubt."""
+"""The graph for one bill: the model reads, the code checks, and a person settles any doubt."""
 
 import datetime
 from decimal import Decimal
+from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
 from langchain_core.exceptions import OutputParserException
@@ -13,18 +14,15 @@ from pydantic import BaseModel, Field, ValidationError
 
 from agent_replay import NO_RECORDING_CODE
 from helpers import CourseError
-from helpers.documents import UNREAD, DocumentError, read_document
+from helpers.config.settings import CHOICE_CHANGED
+from helpers.documents import DocumentError
 
-from . import evidence
+from . import checks, electronic, questions
+from .checks import AMOUNTS, FIELDS, SEVERAL
+from .paper import Paper
+from .sources import open_bill
 
-RULES = 2  # An entry that was checked under other rules is checked again.
-LONGEST = 60_000  # Characters in a bill.
-MOST_PAGES = 30
-SHOWN = 4_000  # Of a longer bill the model sees the beginning and the end. The checks see it all.
-TASK = (
-    "Copy from this bill, exactly as printed: the name of the business that issued it (not the "
-    "customer), the date of issue, the amount of tax, and the total. Calculate nothing."
-)
+MOST_TRIES = 2
 UNUSABLE = (
     ValidationError,
     OutputParserException,
@@ -32,13 +30,6 @@ UNUSABLE = (
     ContentFilterFinishReasonError,
 )
 Money = Annotated[Decimal, Field(max_digits=15, decimal_places=2)]
-
-
-class Copied(BaseModel):
-    supplier: str
-    date: str
-    tax: str
-    total: str
 
 
 class Answer(BaseModel, extra="forbid"):
@@ -51,99 +42,122 @@ class Answer(BaseModel, extra="forbid"):
     total: Money
     currency: str = Field(default="", pattern="^([A-Z]{3})?$")
     accept: bool = False
+    is_no_copy: bool = False
 
 
 class Entry(TypedDict, total=False):
     file: str
     pages: list[str]
-    copied: dict[str, Any]
+    invoices: list[dict[str, str]]  # From the file's XML.
+    reading: dict[str, Any]  # From the model.
+    tries: int
+    faults: dict[str, str]  # What the model is told, if it is asked again.
+    failure: str  # Why the file or the model gave nothing. The next run tries again.
     values: dict[str, str]
+    number: str
     quotes: dict[str, str]
     doubts: list[str]
     cleared: list[str]
     reviewed: bool
     accepted: bool
-    rules: int
+    is_no_copy: bool
 
 
 def build(model: BaseChatModel) -> StateGraph:
-    def extract(entry: Entry) -> Entry:
+    def ask(entry: Entry) -> Entry:
         try:
-            read = read_document(entry["file"], partial=True)
-        except DocumentError as error:
-            return {"doubts": [str(error)]}
-        pages = [f"{page.text}\n{UNREAD}" if page.problem else page.text for page in read]
-        text = "\n".join(pages).strip()
-        if not text:
-            return {"pages": pages, "doubts": ["I found no text on it."]}
-        if len(text) > LONGEST or len(pages) > MOST_PAGES:
-            limits = f"{MOST_PAGES} pages or {LONGEST:,} characters"
-            return {"pages": [], "doubts": [f"It is too long for a bill: over {limits}."]}
-        if len(text) > SHOWN:
-            text = f"{text[: SHOWN // 2]}\n...\n{text[-SHOWN // 2 :]}"
-        if isinstance(copied := _copy_out(model, text), str):
-            return {"pages": pages, "doubts": [copied]}
-        values = evidence.read(pages, **copied.model_dump()).values
-        return {"pages": pages, "copied": copied.model_dump(), "values": values}
+            reading = questions.ask(model, entry["pages"], entry["reading"], entry["faults"])
+        except UNUSABLE:
+            return {"failure": "The model's reply could not be used. The next run tries again."}
+        except Exception as error:
+            return {"failure": _refusal(error)}
+        return {"reading": reading, "tries": entry["tries"] + 1}
 
     builder: Any = StateGraph(Entry)
-    builder.add_node("extract", extract).add_node("check", check)
-    builder.add_node("review", review).add_edge(START, "extract").add_edge("review", "check")
-    builder.add_conditional_edges("extract", _after_extract, ["check", "review"])
-    return builder.add_conditional_edges("check", _after_check, ["review", END])
+    builder.add_node(read).add_node(ask).add_node(check).add_node(review)
+    builder.add_edge(START, "read").add_edge("ask", "check").add_edge("review", "check")
+    builder.add_conditional_edges("read", _after_read, ["ask", "check"])
+    return builder.add_conditional_edges("check", _after_check, ["ask", "review", END])
+
+
+def read(entry: Entry) -> Entry:
+    # Values that an earlier release or run left are checked before the model is paid again.
+    reading = entry.get("reading", {})
+    if entry.get("values") and not reading:
+        reading = checks.as_reading(entry["values"])
+    start: Entry = {"reading": reading, "tries": 0, "faults": {}, "failure": ""}
+    try:
+        pages, invoices = open_bill(Path(entry["file"]))
+    except DocumentError as error:
+        return start | {"pages": [], "invoices": [], "failure": str(error)}
+    if not (invoices or Paper(pages).amounts):
+        start["failure"] = "I found no amount of money on it."
+    return start | {"pages": pages, "invoices": invoices}
 
 
 def check(entry: Entry) -> Entry:
-    pages = entry.get("pages", [])
-    if entry.get("reviewed"):
-        _, quotes, doubts = evidence.check(pages, entry["values"])
+    pages, invoices = entry.get("pages", []), entry.get("invoices")
+    if invoices:
+        verdict = electronic.check(invoices, pages)
+    elif entry.get("reviewed"):
+        verdict = checks.check(pages, checks.as_reading(entry["values"]))
+    elif entry["reading"]:
+        verdict = checks.check(pages, entry["reading"])
     else:
-        _, quotes, doubts = evidence.read(pages, **entry["copied"])
+        verdict = checks.Verdict()
+    values, doubts = verdict.values, [*verdict.doubts, *verdict.faults.values()]
+    if entry.get("reviewed"):
+        values = entry["values"]
+        for name, value in verdict.values.items():
+            if value and value != values[name]:
+                doubts.append(f"The bill gives the {name} as {value}, not {values[name]}.")
+                verdict.quotes[name] = ""
+    elif entry["failure"]:
+        doubts.append(entry["failure"])
     cleared, doubts = (doubts, []) if entry.get("accepted") else ([], doubts)
-    return {"quotes": quotes, "doubts": doubts, "cleared": cleared, "rules": RULES}
+    return {
+        "values": values if any(values.values()) else {},
+        "quotes": verdict.quotes,
+        "number": verdict.number,
+        "faults": verdict.faults,
+        "doubts": doubts,
+        "cleared": cleared,
+    }
 
 
 def review(entry: Entry) -> Entry:
     answer = interrupt(entry["doubts"], response_schema=Answer)
     values = {
-        field: format(getattr(answer, field), ".2f" if field in evidence.AMOUNTS else "")
-        for field in evidence.FIELDS
+        field: format(getattr(answer, field), ".2f" if field in AMOUNTS else "") for field in FIELDS
     }
-    return {"values": values, "reviewed": True, "accepted": answer.accept}
+    decided: Entry = {"accepted": answer.accept, "is_no_copy": answer.is_no_copy}
+    return decided | {"values": values, "reviewed": True}
 
 
-def brought_up_to_date(entry: Entry) -> Entry:
-    """What to change in an entry of earlier rules. A person's values stay as they are."""
-    old = entry["values"]
-    copied = entry.get("copied") or {name: old[name] for name in Copied.model_fields}
-    found = evidence.read(entry.get("pages", []), **copied).values
-    if not entry.get("reviewed"):
-        return {"copied": copied, "values": {f: found[f] or old.get(f, "") for f in found}}
-    return {"values": {"currency": found["currency"]} | old, "accepted": not entry.get("doubts")}
-
-
-def _after_extract(entry: Entry) -> str:
-    return "check" if "values" in entry else "review"
+def _after_read(entry: Entry) -> str:
+    return "check" if entry["invoices"] or entry["reading"] or entry["failure"] else "ask"
 
 
 def _after_check(entry: Entry) -> str:
-    return "review" if entry["doubts"] and not entry.get("reviewed") else END
+    if entry.get("reviewed") or not entry["doubts"]:
+        return END
+    is_hopeless = entry["failure"] or SEVERAL in entry["doubts"]
+    return (
+        "ask" if entry["faults"] and entry["tries"] < MOST_TRIES and not is_hopeless else "review"
+    )
 
 
-def _copy_out(model: BaseChatModel, text: str) -> Copied | str:
-    """What the model copied, or else why it could not. A model that is down stops the run."""
-    try:
-        copied = model.with_structured_output(Copied).invoke([("system", TASK), ("user", text)])
-    except UNUSABLE:
-        copied = None
-    except Exception as error:  # A provider's own message is not kept, since it may quote the key.
-        if getattr(error, "code", None) == NO_RECORDING_CODE:
-            return "The recordings do not have this bill. Choose a live model, and run this again."
-        status = getattr(error, "status_code", None) or getattr(error.__cause__, "code", None)
-        if status in (400, 413, 422):
-            return f"The model refused this bill with status {status}. The next run tries again."
-        raise CourseError(
-            f"The model failed with {type(error).__name__}. The bills that were read are kept. "
-            "Run `course doctor`, and then this again."
-        ) from None
-    return copied if isinstance(copied, Copied) else "The model's reply could not be used."
+def _refusal(error: Exception) -> str:
+    """Why the model would not take this bill. A model that is down stops the whole run."""
+    # A provider's own message is not kept, since it may quote the key.
+    if CHOICE_CHANGED in str(error):
+        raise CourseError(CHOICE_CHANGED) from None
+    if getattr(error, "code", None) == NO_RECORDING_CODE:
+        return "The recordings do not have this bill. Choose a live model, and run this again."
+    status = getattr(error, "status_code", None) or getattr(error.__cause__, "code", None)
+    if status in (400, 413, 422):
+        return f"The model refused this bill with status {status}. The next run tries again."
+    raise CourseError(
+        f"The model failed with {type(error).__name__}. The bills that were read are kept. "
+        "Run `course doctor`, and then this again."
+    ) from None

@@ -1,85 +1,157 @@
-"""Every bill's thread, in a SQLite file. A thread is named by the digest of its bill."""
+"""Every bill's thread, and the list of the files that have a row, in one SQLite file."""
 
+import json
+import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from langchain_core.language_models import BaseChatModel
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Command
 from tqdm import tqdm
 
 from helpers import CourseError
 
-from ..files import fingerprint, only_run
-from . import clerk
+from ..files import files_in, fingerprint, only_run
+from . import clerk, sheet
 from .clerk import Answer, Entry
+from .currencies import currency_of
+from .labels import plain
 
-CLUTTER = re.compile(r"(^|/)(\.|~\$|thumbs\.db$|desktop\.ini$)|\.(csv|xlsx)$", re.IGNORECASE)
+COPY = "It seems to be a copy of"
+
+
+class Listed(NamedTuple):
+    name: str
+    digest: str  # Of the file's contents. It names the bill's thread.
 
 
 def bills_in(folder: Path) -> dict[str, Path]:
-    if not folder.is_dir():
-        raise CourseError(f"{folder} is not a folder.")
-    files = {file.relative_to(folder).as_posix(): file for file in sorted(folder.rglob("*"))}
-    bills = {
-        name: file for name, file in files.items() if not (file.is_dir() or CLUTTER.search(name))
-    }
-    if not bills:
+    """Every file under the folder, apart from the sheets that the clerk itself wrote."""
+    files = files_in(folder)
+    sheets = [name for name in files if name.lower().endswith((".csv", ".xlsx"))]
+    ours = {name for name in sheets if files[name].is_file() and sheet.is_ours(files[name])}
+    if not files.keys() - ours:
         raise CourseError(f"There are no bills in {folder}.")
-    return bills
+    return {name: file for name, file in files.items() if name not in ours}
 
 
 class Ledger:
-    def __init__(self, graph: Any) -> None:
-        self.graph = graph
+    def __init__(self, saver: SqliteSaver, model: BaseChatModel) -> None:
+        self.saver = saver
+        self.graph: Any = clerk.build(model).compile(saver)
+        with saver.cursor() as cursor:
+            cursor.execute("CREATE TABLE IF NOT EXISTS listing (id INTEGER PRIMARY KEY, json TEXT)")
+            (stored,) = cursor.execute("SELECT json FROM listing").fetchone() or ["{}"]
+        self.listing = {path: Listed(*each) for path, each in json.loads(stored).items()}
 
-    def process(self, folder: Path, progress: bool = False) -> dict[str, Entry]:
-        prints = {name: fingerprint(file) for name, file in bills_in(folder).items()}
-        first = {mark: name for name, mark in reversed(prints.items())}
-
-        def advance(name: str) -> Entry:
-            if first[prints[name]] != name:
-                return {"doubts": [f"It is a copy of {first[prints[name]]}."]}
-            return self._advance(folder / name, _thread(prints[name]))
-
+    def add(self, folder: Path, files: dict[str, Path], in_sheet: list[str]) -> list[str]:
+        """Read a folder's bills, and return the paths of those that it held before and has lost."""
+        folder = folder.resolve()
+        before = self.listing or self._listing_of_an_earlier_release(in_sheet)
+        now = {str(folder / name): Listed(name, fingerprint(file)) for name, file in files.items()}
+        first_with = {listed.digest: path for path, listed in reversed(now.items())}
         pool = ThreadPoolExecutor(3)
         try:
-            done = pool.map(advance, prints)
-            bar = tqdm(done, total=len(prints), unit="bill", disable=None if progress else True)
-            return dict(zip(prints, bar, strict=True))
+            done = pool.map(self._advance, first_with.values(), first_with)
+            list(tqdm(done, total=len(first_with), unit="bill", disable=None))
         finally:
             pool.shutdown(cancel_futures=True)
+        kept, gone = {}, []
+        for path, listed in before.items():
+            if listed.digest in first_with and not os.path.lexists(path):
+                continue  # It has moved.
+            if not Path(path).is_relative_to(folder) or listed.digest in first_with:
+                kept[path] = listed
+            else:
+                gone.append(path)
+        self.listing = kept | now
+        with self.saver.cursor() as cursor:
+            cursor.execute("REPLACE INTO listing VALUES (1, ?)", [json.dumps(self.listing)])
+        return gone
 
-    def correct(self, file: Path, accept: bool = False, **changes: str) -> list[str]:
-        """Change some of a bill's values, and return the doubts that `accept` did not clear."""
-        config = _thread(fingerprint(file))
-        state = self.graph.get_state(config)
-        if not state.values:
-            raise CourseError(f"{file.name} is not in the ledger.")
-        answer = Answer.model_validate(
-            state.values.get("values", {}) | changes | {"accept": accept}
-        )
-        if not state.interrupts:  # It is not waiting, so reopen it.
+    def entries(self) -> dict[str, Entry]:
+        """A row for each file of every folder so far. No bill is counted twice."""
+        entries: dict[str, Entry] = {}
+        first_with: dict[str, str] = {}
+        for path, (name, digest) in self.listing.items():
+            name = path if name in entries else name
+            if first_with.setdefault(digest, name) != name:
+                entries[name] = {"file": path, "doubts": [f"It is a copy of {first_with[digest]}."]}
+            else:
+                entries[name] = self.graph.get_state(_thread(digest)).values | {"file": path}
+        alike = defaultdict(list)
+        # Of two copies, the one that counts is the one that has no doubt.
+        for name, entry in sorted(entries.items(), key=lambda item: bool(item[1]["doubts"])):
+            if values := entry.get("values"):
+                earlier = alike[values["date"], values["total"]]
+                original = next((each for each in earlier if _is_same(entries[each], entry)), None)
+                if original and not entry.get("is_no_copy"):
+                    entry["doubts"] = [*entry["doubts"], f"{COPY} {original}."]
+                earlier.append(name)
+        return entries
+
+    def correct(self, path: str, **answer: Any) -> list[str]:
+        """Give a listed bill the fields of an `Answer`, and return the doubts that remain."""
+        config = _thread(self.listing[path].digest)
+        resume = Answer.model_validate(answer).model_dump(mode="json")
+        if not self.graph.get_state(config).interrupts:  # It is not waiting, so reopen it.
             self.graph.invoke(Command(goto="review"), config)
-        return self.graph.invoke(Command(resume=answer.model_dump(mode="json")), config)["doubts"]
+        return self.graph.invoke(Command(resume=resume), config)["doubts"]
 
-    def _advance(self, file: Path, config: dict[str, Any]) -> Entry:
-        entry = self.graph.get_state(config).values
-        if "values" not in entry:
-            return self.graph.invoke({"file": str(file)}, config, durability="sync")
-        if entry.get("rules") != clerk.RULES:
-            self.graph.update_state(config, clerk.brought_up_to_date(entry), as_node="extract")
-        return self.graph.invoke(None, config, durability="sync")
+    def _advance(self, path: str, digest: str) -> None:
+        config = _thread(digest)
+        state = self.graph.get_state(config)
+        entry = state.values
+        if entry.get("reviewed"):  # A person's values stay as they are.
+            if "currency" not in entry["values"]:  # The first release had none.
+                currency, _ = currency_of("\n".join(entry.get("pages", [])), "")
+                values = entry["values"] | {"currency": currency}
+                self.graph.update_state(config, {"values": values}, as_node="check")
+            elif state.next == ("check",):
+                self.graph.invoke(None, config, durability="sync")
+        elif "reading" not in entry or entry["failure"]:  # New, or from an earlier release.
+            self.graph.invoke({"file": path}, config, durability="sync")
+        elif state.next and not state.interrupts:  # The last run stopped in the middle.
+            self.graph.invoke(None, config, durability="sync")
+
+    def _listing_of_an_earlier_release(self, in_sheet: list[str]) -> dict[str, Listed]:
+        """Such a ledger has only threads. Its sheet says which of them had a row."""
+        with self.saver.cursor() as cursor:
+            query = "SELECT thread_id FROM checkpoints GROUP BY 1 ORDER BY MAX(checkpoint_id)"
+            digests = [digest for (digest,) in cursor.execute(query).fetchall()]
+        listing, names = {}, set(in_sheet)
+        for digest in digests:
+            entry = self.graph.get_state(_thread(digest)).values
+            file = Path(entry.get("file", ""))
+            path = file.parent.resolve() / file.name
+            endings = (path.relative_to(parent).as_posix() for parent in reversed(path.parents))
+            if "doubts" in entry and (name := next((e for e in endings if e in names), "")):
+                listing[str(path)] = Listed(name, digest)
+        return listing
 
 
 @contextmanager
 def open_ledger(path: Path, model: BaseChatModel) -> Iterator[Ledger]:
-    with only_run(path), SqliteSaver.from_conn_string(str(path)) as saver:
-        yield Ledger(clerk.build(model).compile(saver))
+    with only_run(path):
+        path.touch(0o600)  # It holds the text of every bill.
+        with SqliteSaver.from_conn_string(str(path)) as saver:
+            saver.serde = JsonPlusSerializer(allowed_msgpack_modules=None)  # It holds only data.
+            yield Ledger(saver, model)
+
+
+def _is_same(first: Entry, second: Entry) -> bool:
+    """Two bills with one date and total are one bill, unless their numbers or suppliers differ."""
+    one, other = (re.sub(r"\D", "", entry.get("number", "")) for entry in (first, second))
+    if one and other:  # A page may print only the end of the number that its XML has.
+        return one.endswith(other) or other.endswith(one)
+    return plain(first["values"]["supplier"])[:5] == plain(second["values"]["supplier"])[:5]
 
 
 def _thread(name: str) -> dict[str, Any]:

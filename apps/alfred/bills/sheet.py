@@ -9,44 +9,49 @@ from contextlib import suppress
 from decimal import Decimal
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import openpyxl  # type: ignore[import-untyped]
 
 from helpers import CourseError
-from helpers.config.files import write_atomically
 
-from ..files import fingerprint
+from ..files import fingerprint, rewrite
+from .checks import AMOUNTS, FIELDS
 from .clerk import Entry
-from .evidence import AMOUNTS, FIELDS
 
 FIRST = ["supplier", "date", *AMOUNTS]
 # Later columns come last, so that a program that counts the earlier ones still finds them.
 COLUMNS = ["file", *FIRST, "doubts", "reviewed", *(f"{field} from" for field in FIRST)]
-COLUMNS += ["currency", "currency from", "cleared"]
+COLUMNS += ["currency", "currency from", "cleared", "path"]
+
+
+def is_ours(path: Path) -> bool:
+    return next(iter(rows_of(path)), [])[:8] == COLUMNS[:8]
 
 
 def require_ours(path: Path) -> None:
-    if path.exists() and _heading(path)[:8] != COLUMNS[:8]:
+    if path.exists() and not is_ours(path):
         raise CourseError(f"{path} is not a sheet that Alfred wrote. Choose another output.")
 
 
-def write(entries: dict[str, Entry], path: Path) -> None:
+def write(entries: dict[str, Entry], path: Path, keep_old: bool = False) -> None:
     require_ours(path)
     rows = [_row(name, entry) for name, entry in entries.items()]
     content = _workbook(rows) if path.suffix.lower() == ".xlsx" else _csv(rows)
     last_written = path.with_name(f".{path.name}.sha256")
     ours = last_written.read_text() if last_written.exists() else ""
-    if path.exists() and fingerprint(path) != ours:  # Somebody may have typed in it.
+    if path.exists() and (keep_old or fingerprint(path) != ours):  # Somebody may have typed in it.
         spares = (path.with_stem(f"{path.stem}-old{number}") for number in count(1))
         spare = next(spare for spare in spares if not spare.exists())
-        write_atomically(spare, path.read_bytes())
-        print(f"{path.name} may hold changes of yours, so it is kept as {spare.name}.")
-    write_atomically(path, content)
-    write_atomically(last_written, fingerprint(path))
+        rewrite(spare, path.read_bytes(), like=path)
+        print(f"{path.name} may hold something that the new sheet lacks: see {spare.name}.")
+    rewrite(path, content)
+    rewrite(last_written, fingerprint(path))
 
 
 def _row(name: str, entry: Entry) -> dict[str, str]:
-    row = {"file": name, "reviewed": "yes" * entry.get("reviewed", False)}
+    row = {"file": name, "reviewed": "yes" if entry.get("reviewed") else ""}
+    row["path"] = entry["file"]
     row |= {"doubts": " ".join(entry["doubts"]), "cleared": " ".join(entry.get("cleared", []))}
     for field in FIELDS:
         row[field] = entry.get("values", {}).get(field, "")
@@ -86,12 +91,13 @@ def _workbook(rows: list[dict[str, str]]) -> bytes:
     return file.getvalue()
 
 
-def _heading(path: Path) -> list[object]:
-    """By the contents, since lesson 22 used to write CSV whatever the name was."""
-    with suppress(OSError, ValueError, KeyError, StopIteration, csv.Error, zipfile.BadZipFile):
+def rows_of(path: Path) -> list[list[Any]]:
+    """Told by the contents, since an earlier release wrote CSV whatever the name was."""
+    with suppress(OSError, ValueError, KeyError, csv.Error, zipfile.BadZipFile):
         if zipfile.is_zipfile(path):
             book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True)
-            return [*next(book.worksheets[0].values)]
-        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-            return [*re.findall(r"[\w ]+", file.readline(500))]
+            return [list(row) for row in book.worksheets[0].values]
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        delimiter = ";" if ";" in text[:8] else ","  # As Excel saves it in much of Europe.
+        return list(csv.reader(io.StringIO(text), delimiter=delimiter))
     return []

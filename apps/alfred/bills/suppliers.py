@@ -1,92 +1,136 @@
-"""Finding the model's supplier on the bill, and telling it from the customer."""
+"""Is the model's supplier on the bill, whole, and neither the customer nor a slogan?"""
 
 import re
-from difflib import SequenceMatcher
-from typing import NamedTuple
 
-from . import labels
-from .lines import Line
+from .labels import mentions, pattern, plain
+from .paper import Paper
 
-HEADING_LENGTH = 30
-
-
-class Supplier(NamedTuple):
-    name: str
-    quote: str = ""
-    doubt: str = ""
+SEPARATOR = re.compile(r"[\n|·•:;]| [-–—/] |, (?!Inc|LLC|Ltd|S\.)")
+NO_NAME = ("title", "credit_note", "customer", "seller", "heading")
 
 
-def supplier_of(lines: list[Line], suggested: str) -> Supplier:
-    name = _as_printed(lines, _without_titles(suggested))
-    wanted = _squeezed(name)
-    places = [n for n, line in enumerate(lines) if wanted and wanted in _squeezed(line.text)]
-    if not places:
-        return Supplier(name, doubt=f"The supplier {name!r} is not on the bill.")
-    printed, name = (
-        name,
-        re.sub(r"(?<=[a-z]\.)I\b", "l", name),
-    )  # OCR cannot tell S.r.l. from S.r.I.
-    for place in places:
-        if not (_is_customer(printed, lines, place) or _follows_another_name(lines, place)):
-            return Supplier(name, lines[place].quote)
-    return Supplier(name, lines[places[0]].quote, f"{name} may be the customer, not the supplier.")
+def find(paper: Paper, name: str) -> list[re.Match[str]]:
+    """Each place where the name is printed, whatever its capitals, spaces and punctuation."""
+    letters = r"[\W_]{0,3}".join(re.findall(r"[^\W_]", name[:200]))
+    last_point = r"(?:(?<=\.\w)\.|(?<=Inc|Ltd| Co)\.)?"
+    whole = rf"\(?(?<![A-Za-z@./]){letters}(?![A-Za-z@]|[.-][A-Za-z]){last_point}"
+    return list(re.finditer(whole, paper.text, re.IGNORECASE)) if letters else []
 
 
-def _squeezed(text: str) -> str:
-    return labels.plain(text).replace(" ", "")
+def fault(paper: Paper, name: str) -> str:
+    places, has_form = find(paper, name), _has_form(name)
+    ends = name.split()[:1] + name.split()[-1:]
+    has_label = any(mentions(word, "title", "customer") for word in ends)
+    is_empty = not pattern("heading").sub("", _own_words(name)).strip()
+    if SEPARATOR.search(name) or re.search(r"\d{4}", name) or has_label or is_empty:
+        return f"{name!r} is not just the name of a business."
+    if not has_form and not _has_capitals(name) and len(name.split()) > 2:
+        return f"{name!r} reads like a slogan, and not the name of a business."
+    if any(_is_customer(paper, place) for place in places) and _support(paper, name) < 3:
+        return f"{name} is the customer. The supplier is the business that issued the bill."
+    longer = [_longer_name(paper, place) for place in places]
+    with_form = "" if has_form else next(filter(_has_form, longer), "")
+    if with_form or (all(longer) and plain(name).replace(" ", "") not in _domains(paper)):
+        return f"The supplier's whole name may be {with_form or longer[0]!r}, and not {name!r}."
+    if not has_form and all("\n" in place[0] for place in places):
+        return f"{name!r} stands on two lines, which may not both be the supplier's name."
+    for rival in _other_businesses(paper, name):
+        if _support(paper, rival) >= max(_support(paper, name), 1):
+            return f"The supplier may be {rival!r}, and not {name!r}."
+    return "" if _support(paper, name) else f"Nothing shows that {name!r} issued the bill."
 
 
-def _without_titles(text: str) -> str:
-    """A heading such as "Invoice" often shares a line with the name."""
-    words = text.split()
-    for end in (0, -1):
-        for size in (2, 1):
-            part = slice(size) if end == 0 else slice(-size, None)
-            if words and labels.is_one_of(
-                " ".join(words[part]), f"{labels.TITLES}, {labels.CREDIT_NOTE}, avoir"
-            ):
-                del words[part]
-    return " ".join(words).strip(" ,·-")
+def _support(paper: Paper, name: str) -> int:
+    """How much evidence there is that this name is the supplier's. To come first is the least."""
+    start, evidence = _own_words(name).replace(" ", "")[:5], {}
+    for place in find(paper, name):
+        above, before, after, below = _around(paper, place)
+        if _is_customer(paper, place):
+            continue
+        ahead = paper.text[: place.start()]
+        if not any(_is_name(re.sub(r"\S*\d.*", "", part)) for part in SEPARATOR.split(ahead)):
+            evidence["it is the first name"] = 1
+        if mentions(before or above, "seller"):
+            evidence["it has the seller's label"] = 2
+        if mentions(" ".join([after, *below]), "registration"):
+            evidence["a tax number or a bank account follows it"] = 2
+        if any(domain.startswith(start) for domain in _domains(paper)):
+            evidence["it is in a web address"] = 2
+        later_lines = paper.text[place.end() :].splitlines()
+        if _has_form(name) and not mentions(ahead, "customer"):
+            cells = (plain(re.split("[:|]", line)[0]) for line in later_lines)
+            if any(map(pattern("customer").fullmatch, cells)):
+                evidence["it is a company, and the customer is named after it"] = 2
+    return sum(evidence.values())
 
 
-def _as_printed(lines: list[Line], name: str) -> str:
-    """The model may drop a letter, or the company's legal form."""
-    wanted = _squeezed(name)
-    is_there = any(wanted in _squeezed(line.text) for line in lines)
-    for text in (_without_titles(line.text) for line in lines if wanted):
-        if not is_there and SequenceMatcher(None, wanted, _squeezed(text)).ratio() > 0.85:
-            return text
-        before, found, after = text.partition(name)
-        ahead = (before.split() or [""])[-1]
-        if found and labels.is_one_of(ahead, labels.FORMS_BEFORE):
-            return before[before.rindex(ahead) :] + name
-        for size in (3, 2, 1):
-            behind = " ".join(after.split(" ")[: size + 1]).rstrip(",")
-            if found and labels.is_one_of(behind, labels.FORMS_AFTER):
-                return name + behind
-    return name
+def _is_customer(paper: Paper, place: re.Match[str]) -> bool:
+    above, before, after, _ = _around(paper, place)
+    label = plain(before if mentions(before, "customer", "seller", "to") else above)
+    parties = pattern("customer", "seller", "to").findall(label)
+    # A label that is followed by other words has its own value, and is not about this name.
+    rest = label.rpartition(parties[-1])[2] if parties else ""
+    is_first_column = not before and mentions(rest, "heading") and not mentions(rest, "number")
+    if not parties or (rest and not is_first_column):
+        return after.strip().startswith(("御中", "様", "귀하"))
+    return not mentions(parties[-1] if before else parties[0], "seller")
 
 
-def _is_customer(name: str, lines: list[Line], place: int) -> bool:
-    above = lines[place - 1].text if place else ""
-    before, _, after = labels.plain(lines[place].text).partition(labels.plain(name))
-    if labels.mentions(before, labels.CUSTOMER) or after.strip().startswith(labels.HONORIFICS):
-        return True
-    if labels.mentions(above, labels.SELLER) and labels.mentions(above, labels.CUSTOMER):
-        seller_is_left = labels.mentions(above.split()[0], labels.SELLER)  # Two columns.
-        return seller_is_left == bool(before) or not (before or after)  # Or it is both names.
-    is_heading = len(above) < HEADING_LENGTH and not above.partition(":")[2].strip()
-    return is_heading and labels.mentions(above, labels.CUSTOMER)
+def _longer_name(paper: Paper, place: re.Match[str]) -> str:
+    """The name with the words beside it that may belong to it, or "" if there are none."""
+    above, before, after, (below, *_) = _around(paper, place)
+    name = " ".join(place[0].split())
+    ahead, behind = SEPARATOR.split(before)[-1], SEPARATOR.split(after)[0]
+    next_word = (behind.split() or [""])[0] if not behind.startswith(",") else behind
+    if _has_form(behind) and len(behind.split()) < 4 and _own_words(behind) == "":
+        return name + behind
+    if next_word == "&" or (_is_name(next_word) and not _has_form(name)):
+        return name + behind
+    if ahead.strip().endswith("&") or (_is_name(ahead.title()) and not _has_form(ahead)):
+        return ahead.lstrip() + name
+    if not after and not _has_form(name) and _is_name(below) and not mentions(below, "street"):
+        return f"{name} {below}"
+    is_second_line = not before and above == paper.lines[0].text and _is_name(above)
+    is_repeated = set(plain(above).split()) & set(plain(name).split())
+    return f"{above} {name}" if is_second_line and not (is_repeated or _has_form(above)) else ""
 
 
-def _follows_another_name(lines: list[Line], place: int) -> bool:
-    """Where no label tells the two parties apart, the supplier is the first to be named."""
-    text = " ".join(line.text for line in lines)
-    if labels.mentions(text, labels.CUSTOMER) or any(mark in text for mark in labels.HONORIFICS):
-        return False
-    earlier = (_without_titles(line.text) for line in lines[:place])
-    return any(
-        each and not re.search(r"[\d:]", each) and not labels.mentions(each, labels.SELLER)
-        for each in earlier
-        if not labels.mentions(each, labels.CREDIT_NOTE)
-    )
+def _other_businesses(paper: Paper, name: str) -> list[str]:
+    """Names that end in a legal form or stand before an address, apart from those of banks."""
+    parts = [part.strip() for part in SEPARATOR.split(paper.text)]
+    names = [
+        part
+        for part, following in zip(parts, [*parts[1:], ""], strict=True)
+        if _is_name(part) and (_has_form(part) or re.match(r"\d+,? [A-Za-z]{3}\D*$", following))
+        if not mentions(part, "bank", "street")
+    ]
+    others = [each for each in dict.fromkeys(names) if plain(each) not in plain(name)]
+    return [each for each in others if plain(name) not in plain(each)][:20]
+
+
+def _around(paper: Paper, place: re.Match[str]) -> tuple[str, str, str, list[str]]:
+    """The line above, the text before and after on its own line, and three lines below."""
+    *_, above, before = f"\n{paper.text[: place.start()]}".rsplit("\n", 2)
+    after, *below = f"{paper.text[place.end() :]}\n".split("\n", 4)
+    return above, before, after, below[:3]
+
+
+def _domains(paper: Paper) -> list[str]:
+    return re.findall(r"(?:@|www\.|//(?!www))(\w+)\.", paper.text.lower().replace("-", ""))
+
+
+def _has_form(name: str) -> bool:
+    return mentions(" ".join(plain(name).split()[-1:]), "legal_form")
+
+
+def _own_words(name: str) -> str:
+    return pattern("legal_form").sub("", plain(name)).strip()
+
+
+def _has_capitals(text: str) -> bool:
+    return not any(word.islower() and len(word) > 3 for word in text.split())
+
+
+def _is_name(text: str) -> bool:
+    is_label = re.search(r"[\d:,@|]", text.replace(", Inc", "")) or mentions(text, *NO_NAME)
+    return len(plain(text)) > 1 and _has_capitals(text) and not is_label

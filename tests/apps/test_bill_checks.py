@@ -1,0 +1,59 @@
+"""The clerk's checks, on readings that are right and on readings with one mistake."""
+
+import pytest
+from bill_texts import DOUBTED, REFUNDS, RIGHT, kiosk
+
+from apps.alfred.bills import checks
+from apps.alfred.bills.paper import Paper
+
+
+def objections(verdict):
+    return " ".join([*verdict.doubts, *verdict.faults.values()])
+
+
+def mistakes(bill):
+    """Every other choice that the form allows, each line as the supplier, and a shortened name."""
+    paper, words = Paper(bill.pages), bill.supplier.split()
+    for amount in paper.amounts:
+        yield {"total": amount.printed}
+        yield {"total": amount.printed, "taxes": []}
+        yield {"taxes": [amount.printed]}
+    yield from ({"date": date.printed} for date in paper.dates)
+    yield from ({"supplier": line.text} for line in paper.lines)
+    yield from ({"supplier": " ".join(part)} for part in (words[1:], words[:-1], words[:4]))
+    yield from ({"kind": kind} for kind in ("invoice", "credit note"))
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_a_right_reading_is_entered(name):
+    bill = RIGHT[name]
+    verdict = checks.check(bill.pages, bill.reading)
+    row = " ".join(verdict.values[field] for field in ("date", "tax", "total", "currency"))
+    assert (objections(verdict), verdict.values["supplier"], row) == ("", bill.supplier, bill.row)
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_no_mistake_is_entered(name):
+    bill = RIGHT[name]
+    right = checks.check(bill.pages, bill.reading).values
+    for mistake in mistakes(bill):
+        verdict = checks.check(bill.pages, bill.reading | mistake)
+        assert objections(verdict) or verdict.values == right, mistake
+
+
+def test_the_checks_never_put_another_value_in_the_models_place():
+    bill = RIGHT["a deposit"]
+    verdict = checks.check(bill.pages, bill.reading | {"total": "400.00", "date": "13 Feb 2025"})
+    assert (verdict.values["total"], verdict.values["date"]) == ("400.00", "2025-02-13")
+    assert "left to pay" in verdict.faults["total"] and "Due" in verdict.faults["date"]
+
+
+@pytest.mark.parametrize("doubt", DOUBTED)
+def test_what_the_bill_does_not_settle_is_doubted(doubt):
+    assert doubt in objections(checks.check(DOUBTED[doubt].pages, DOUBTED[doubt].reading))
+
+
+@pytest.mark.parametrize("lines", REFUNDS)
+def test_a_refund_that_the_model_takes_for_a_bill_is_negative_and_doubted(lines):
+    verdict = checks.check(kiosk(lines).pages, kiosk(lines).reading)
+    assert verdict.values["total"] == "-12.00" and "credit note" in objections(verdict)
