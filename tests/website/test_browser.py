@@ -1,10 +1,8 @@
 """A stamped site in a real browser, served under a sub-path as GitHub Pages would serve it."""
 
 import shutil
-import subprocess
-import sys
 import threading
-from contextlib import chdir, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -16,7 +14,6 @@ from playwright.sync_api import expect, sync_playwright
 from course_tools.authors import stamper
 from helpers.config import files
 
-ROOT = files.course_folder()
 REPOSITORY = "https://github.com/someone/course.git"
 SUB_PATH = "teaching/course"
 LESSONS = [lesson.stem for lesson in files.lessons()]
@@ -44,23 +41,10 @@ class Host(SimpleHTTPRequestHandler):
 
 
 @pytest.fixture(scope="module")
-def course(tmp_path_factory):
-    copy = tmp_path_factory.mktemp("course")
-    for name in ("apps", "data", "docs", "exercises", "helpers", "notebooks", "tests", "website"):
-        shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("README.md", "LICENSE", "mkdocs.yml"):
-        shutil.copy(ROOT / name, copy)
-    with chdir(copy):
-        stamper.stamp(REPOSITORY)
-    return copy
-
-
-@pytest.fixture(scope="module")
-def site(course, tmp_path_factory):
+def site(built, tmp_path_factory):
     """The address of the site's top folder."""
     served = tmp_path_factory.mktemp("served")
-    build = [sys.executable, "-m", "mkdocs", "build", "--site-dir", served / SUB_PATH]
-    subprocess.run(build, cwd=course, check=True)
+    shutil.copytree(built, served / SUB_PATH)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory=served)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/{SUB_PATH}/"

@@ -19,16 +19,8 @@ ROOT = files.course_folder()
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
-    subprocess.run(command, cwd=ROOT, check=True)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def pages(site):
-    paths = set(site.rglob("*.html")) - {site / "404.html"}
+def pages(built):
+    paths = set(built.rglob("*.html")) - {built / "404.html"}
     return {path: BeautifulSoup(path.read_bytes(), "html.parser") for path in paths}
 
 
@@ -42,10 +34,10 @@ def test_no_link_is_dead_and_nothing_is_loaded_from_another_host(pages):
                 assert link.scheme or (path.parent / unquote(link.path)).exists(), (path, link)
 
 
-def test_every_solution_is_folded_and_no_check_has_a_result(site, pages):
+def test_every_solution_is_folded_and_no_check_has_a_result(built, pages):
     folded = [fold for page in pages.values() for fold in page.select("details:not([open])")]
     assert len(folded) == len(exercises.names())
-    assert "not attempted" not in pages[site / "notebooks/04_toolnode_routing.html"].get_text()
+    assert "not attempted" not in pages[built / "notebooks/04_toolnode_routing.html"].get_text()
 
 
 def test_every_picture_is_shown_and_described(pages):
@@ -70,33 +62,39 @@ def test_alt_text_comes_from_the_output_or_else_from_the_code(metadata, code, al
     assert BeautifulSoup(lessons._output(output, code), "html.parser").img["alt"] == alt
 
 
-def test_every_lesson_is_in_the_menu_and_offers_its_notebook(site, pages):
-    menu = {link["href"] for link in pages[site / "index.html"].select(".md-nav--primary a")}
+def test_every_lesson_is_in_the_menu_and_offers_its_notebook(course, built, pages):
+    menu = {link["href"] for link in pages[built / "index.html"].select(".md-nav--primary a")}
     for lesson in files.lessons():
         assert f"notebooks/{lesson.stem}.html" in menu
-        button = pages[site / f"notebooks/{lesson.stem}.html"].select_one(".md-button[download]")
-        assert (site / "notebooks" / button["href"]).read_bytes() == lesson.read_bytes()
+        button = pages[built / f"notebooks/{lesson.stem}.html"].select_one(".md-button[download]")
+        notebook = course / "notebooks" / lesson.name
+        assert (built / "notebooks" / button["href"]).read_bytes() == notebook.read_bytes()
 
 
-def test_with_no_address_to_clone_the_site_offers_what_git_tracks(site, pages):
-    panel = pages[site / "index.html"].select_one(".get-the-course")
+def test_with_no_address_to_clone_the_site_offers_what_git_tracks(tmp_path):
+    two_pages = 'exclude_docs: "*.md\\n!/README.md\\n!which-lesson.md"'
+    config = (ROOT / "mkdocs.yml").read_text(encoding="utf-8") + two_pages
+    command = [sys.executable, "-m", "mkdocs", "build", "-q", "-f", "-", "--site-dir", tmp_path]
+    subprocess.run(command, input=config.encode(), cwd=ROOT, check=True)
+    home = BeautifulSoup((tmp_path / "index.html").read_bytes(), "html.parser")
+    panel = home.select_one(".get-the-course")
     if "git clone" in panel.get_text() or not (ROOT / ".git").exists():
         pytest.skip("the course is stamped, or is not a clone")
-    with ZipFile(site / panel.select_one("[download]")["href"]) as archive:
+    with ZipFile(tmp_path / panel.select_one("[download]")["href"]) as archive:
         names = {name.partition("/")[2] for name in archive.namelist()}
     assert {"Makefile", "notebooks/00_setup.ipynb", "data/recordings/00_setup.json"} <= names
     assert not {name.partition("/")[0] for name in names} & {".env", ".venv", ".git", "runs"}
 
 
-def test_search_has_every_lesson_and_no_source_file(site):
-    sections = json.loads((site / "search/search_index.json").read_bytes())["docs"]
+def test_search_has_every_lesson_and_no_source_file(built):
+    sections = json.loads((built / "search/search_index.json").read_bytes())["docs"]
     indexed = {urlsplit(section["location"]).path for section in sections}
     assert indexed >= {f"notebooks/{lesson.stem}.html" for lesson in files.lessons()}
-    sources = [site / "LICENSE.html", *site.rglob("*.py.html")]
-    assert len(sources) > 1 and not indexed & {p.relative_to(site).as_posix() for p in sources}
+    sources = [built / "LICENSE.html", *built.rglob("*.py.html")]
+    assert len(sources) > 1 and not indexed & {p.relative_to(built).as_posix() for p in sources}
 
 
-def test_which_lesson_has_a_row_for_every_lesson(site, pages):
-    links = pages[site / "docs/which-lesson.html"].select("td:last-child a")
+def test_which_lesson_has_a_row_for_every_lesson(built, pages):
+    links = pages[built / "docs/which-lesson.html"].select("td:last-child a")
     linked = {urlsplit(link["href"]).path for link in links}
     assert linked >= {f"../notebooks/{lesson.stem}.html" for lesson in files.lessons()}
