@@ -58,7 +58,7 @@ def recorded():
     replies = {}
     for path in sorted(RECORDINGS.glob("*.json")):
         for entry in json.loads(path.read_bytes())["entries"]:
-            if "messages" in entry["request"]:
+            if "stream" in entry:
                 message = entry["reply"]["choices"][0]["message"]
                 functions = [call["function"] for call in message.get("tool_calls") or []]
                 calls = [(each["name"], json.loads(each["arguments"])) for each in functions]

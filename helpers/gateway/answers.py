@@ -30,6 +30,8 @@ from helpers.gateway import misses, usage
 STRICT_HEADER = "x-course-strict"
 NATIVE = "/native"  # Below this path is a provider's own API, and below /v1 is OpenAI's.
 PAUSE = 0.04  # Seconds between the pieces of a stream that a person is watching.
+# The one error that is kept, and only from the local model: its fingerprint fixes its window.
+TOO_LONG = "context_length_exceeded"
 
 
 def open_recording(path: Path, *, create: bool = False) -> Recording:
@@ -131,7 +133,12 @@ class Answers:
             if self.player.last_position(request, call) is None:
                 outgoing = _addressed_to(endpoint, request, call, our_key)
                 sender = self._to_local if is_local else self._to_upstream
-                _, kept = self.player.fetch(outgoing, call, sender)
+                try:
+                    _, kept = self.player.fetch(outgoing, call, sender)
+                except ReplayError as error:
+                    if not (is_local and error.code == TOO_LONG):
+                        raise
+                    kept = [call.asked() | {"error": {"message": str(error), "code": error.code}}]
                 self.player.tape.source = source
                 self.player.add(kept)
                 self.player.tape.save()

@@ -75,6 +75,8 @@ def is_whole(entry: Any) -> bool:
             return any(isinstance(piece, dict) and piece.get("finish_reason") for piece in stream)
         case {"request": {"input": _}, "reply": {"data": [{"embedding": _}, *_]}}:
             return True
+        case {"error": {"message": str(), "code": str()}, "request": {}}:
+            return True
         case {"call": str(call), "request": _} if call != models.CHAT:
             return bool(BODIES & entry.keys())
     return False
@@ -123,7 +125,9 @@ def parsed(text: str) -> Any:
 
 
 def deliver(entry: Json, call: Call) -> Reply:
-    """The reply that an entry holds, in the form that the call asks for."""
+    """The reply that an entry holds, in the form that the call asks for. An error is raised."""
+    if "error" in entry:
+        raise ReplayError(entry["error"]["message"], entry["error"]["code"])
     status, headers = entry.get("status", 200), entry.get("headers", {})
     if "stream" in entry and call.body.get("stream"):
         return chat_stream(chat.chunks(entry, call.body))

@@ -99,7 +99,7 @@ def test_requests_made_at_once_each_get_their_own_answer_and_are_all_kept(local,
 
 
 @pytest.mark.parametrize("fault", [{"status": 500}, {"finish_reason": None}])
-def test_an_error_is_never_recorded_and_loses_nothing(local, path, fault):
+def test_a_failure_is_never_recorded_and_loses_nothing(local, path, fault):
     model = connect("record")
     model.invoke("Kept")
     before = path.read_bytes()
@@ -107,6 +107,39 @@ def test_an_error_is_never_recorded_and_loses_nothing(local, path, fault):
     with pytest.raises(openai.BadRequestError, match="The local model"):
         model.invoke("Lost")
     assert path.read_bytes() == before and b"Kept" in before
+
+
+def refuse(server, code):
+    server.status, server.raw = 400, json.dumps({"error": {"message": "Too long.", "code": code}})
+
+
+def test_a_prompt_that_overflows_the_local_model_is_refused_again_from_the_recording(local):
+    refuse(local, "context_length_exceeded")
+    for on_miss in ("record", "fail"):
+        model = connect(on_miss)
+        for ask in (model.invoke, model.stream):
+            with pytest.raises(openai.BadRequestError, match="Too long") as caught:
+                list(ask("A long prompt"))
+            assert caught.value.code == "context_length_exceeded"
+    assert len(local.calls) == 1
+
+
+def test_no_other_refusal_is_recorded(local, path):
+    refuse(local, "invalid_request")
+    before = path.read_bytes()
+    with pytest.raises(openai.BadRequestError, match="Too long"):
+        connect("record").invoke("A long prompt")
+    assert path.read_bytes() == before
+
+
+def test_a_providers_overflow_is_not_recorded_since_its_window_may_be_raised(local):
+    os.environ["COURSE_PROVIDER"] = "local"
+    model = helpers.setup("mine").chat_model()
+    refuse(local, "context_length_exceeded")
+    with pytest.raises(openai.BadRequestError, match="Too long"):
+        model.invoke("A long prompt")
+    local.reset()
+    assert model.invoke("A long prompt").text == "You said: A long prompt"
 
 
 def test_a_live_stream_that_breaks_off_is_an_error(local):

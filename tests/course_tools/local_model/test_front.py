@@ -233,14 +233,15 @@ def test_text_that_reaches_the_clients_own_limit_says_so(ollama, model):
 
 
 @pytest.mark.parametrize("on_miss", ["ask", "record"])
-def test_a_miss_gets_the_models_own_error_and_only_a_whole_reply_is_kept(ollama, folder, on_miss):
+def test_a_miss_gets_the_models_own_error_and_a_cut_reply_is_not_kept(ollama, folder, on_miss):
     os.environ.update(COURSE_LOCAL_HOST=ollama.front, COURSE_ON_MISS=on_miss)
     model = ChatOpenAI(model=helpers.setup("00").model).bind_tools([double])
     recording = folder / "data/recordings/00_setup.json"
-    before = recording.read_bytes()
     with pytest.raises(openai.BadRequestError, match="8,192 tokens") as caught:
         model.invoke("word " * 20_000)
     assert caught.value.body["code"] == "context_length_exceeded"
+    before = recording.read_bytes()
+    assert (b"context_length_exceeded" in before) == (on_miss == "record")
     ollama.script, ollama.ending = ['{"thought": "And', TWO], "length"
     with pytest.raises(openai.BadRequestError, match="cut off"):
         model.invoke("Go on")
