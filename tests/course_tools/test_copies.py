@@ -33,7 +33,11 @@ def test_init_and_restore_lose_nothing(copy):
 
 
 def test_a_lesson_comes_back_with_its_app_and_its_data_and_no_other_lesson(copy, capsys):
-    theirs = ["apps/chef/app.py", "data/figures/replay_or_live.dot", "notebooks/13_chat_service.ipynb"]
+    theirs = [
+        "apps/chef/app.py",
+        "data/figures/replay_or_live.dot",
+        "notebooks/13_chat_service.ipynb",
+    ]
     for name in (APP, "exercises/lesson_12/checks.py", "exercises/scripted.py", *theirs):
         (copy / name).write_text("mine")
     shutil.rmtree(copy / "data/corpus")

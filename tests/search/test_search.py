@@ -155,5 +155,6 @@ def test_the_real_service_takes_a_live_model_and_the_users_own_key(local, capsys
     assert helpers.setup("00_setup").search_url.startswith("http://127.0.0.1:")
     os.environ.update(COURSE_SEARCH="tavily")
     client = TavilyClient(api_base_url=helpers.setup("00_setup").search_url)
-    assert (client.base_url, client.api_key) == ("https://api.tavily.com", "tvly-mine")
+    target, _ = relay().open[client.base_url.removeprefix(f"{relay().url}/")]
+    assert (target.url, client.api_key) == ("https://api.tavily.com", "tvly-mine")
     assert "Searches go to Tavily" in capsys.readouterr().out
