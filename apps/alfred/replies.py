@@ -1,6 +1,7 @@
 """Checks on what a model replied: is it whole, and where do its numbers come from?"""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 
 from langchain_core.messages import AIMessage
@@ -25,7 +26,7 @@ def numbers_in(text: str) -> list[str]:
     return [found.replace(",", "") for found in re.findall(r"\d+(?:,\d{3})*(?:\.\d+)?", text)]
 
 
-def unsupported_numbers(answer: str, sources: list[str]) -> list[str]:
+def unsupported_numbers(answer: str, sources: Sequence[str]) -> list[str]:
     """The numbers of an answer that no source has, either exactly or before rounding."""
     known = {Decimal(number) for source in sources for number in numbers_in(source)}
 

@@ -14,6 +14,7 @@ from tavily import BadRequestError, InvalidAPIKeyError, TavilyClient
 
 import helpers
 from helpers import CourseError
+from helpers.clients.relay import relay
 from helpers.search.corpus import read_articles
 
 
