@@ -16,6 +16,8 @@ from service.middleware.tool_results import failure
 from service.storable import is_storable
 
 Acting = Mapping[str, BaseTool]  # The tools that wait for approval, by name.
+# Told only that a call was rejected, a small model may still report it as done.
+NOT_DONE = "The call did not run, and nothing was done. Tell the user that you did not do it."
 
 
 def is_unfinished(state: StateSnapshot) -> bool:
@@ -55,8 +57,11 @@ class Decision(BaseModel):
         name = review["action_name"]
         if self.type not in review["allowed_decisions"]:
             raise HTTPException(422, f"You cannot {self.type} {name}.")
-        if self.type != "edit":
-            return {"type": self.type, "message": self.reason or "They do not want it."}
+        if self.type == "approve":
+            return {"type": "approve"}
+        if self.type == "reject":
+            reason = self.reason.strip() or "They do not want it."
+            return {"type": "reject", "message": f"{reason}\n{NOT_DONE}"}
         if name not in acting:
             raise HTTPException(422, f"You cannot edit {name}.")
         if problem := problem_with(self.args, acting[name].tool_call_schema):

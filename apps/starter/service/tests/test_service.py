@@ -33,6 +33,13 @@ def test_each_action_is_approved_edited_or_rejected(user):
     assert bookings(user) == [1, 1, 20]
 
 
+@pytest.mark.parametrize("reason", ["", "The hall is too cold."])
+def test_after_a_rejection_the_model_is_told_that_nothing_was_done(user, reason):
+    user.say("book 1")
+    user.decide({"type": "reject", "reason": reason})
+    assert reason in user.answer() and "nothing was done" in user.answer()
+
+
 @pytest.mark.parametrize(
     "decisions",
     [
