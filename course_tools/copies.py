@@ -15,6 +15,7 @@ APPS_OF_LESSON = {
     "09": ["alfred"],
     "12": ["studio"],
     "13": ["chef", "chat_page"],
+    "16": ["archive"],
     "18": ["pantry"],
     "20": ["errand"],
     "22": ["alfred"],
