@@ -3,7 +3,9 @@
 " ¦ " stands for a new line, and " ¦¦ " for a new page.
 """
 
+import tomllib
 from dataclasses import dataclass, field
+from pathlib import Path
 
 
 @dataclass
@@ -125,6 +127,11 @@ RIGHT = {
         " ¦ Total £84.00",
         supplier="Alder Timber Ltd", date="26 May 2025", taxes=["14.00"], total="84.00",
         kind="credit note", row="2025-05-26 -14.00 -84.00 GBP"),
+}
+LAYOUTS = tomllib.loads((Path(__file__).parent / "apps/bill_layouts.toml").read_text("utf-8"))
+RIGHT |= {
+    name: Bill(**bill | {"text": bill["text"].replace("\n---\n", " ¦¦ ")})
+    for name, bill in LAYOUTS.items()
 }
 # By some words of the doubt that each must get.
 DOUBTED = {

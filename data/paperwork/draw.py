@@ -1,6 +1,5 @@
 """Draws lesson 22's practice bills. Run `python -m data.paperwork.draw`, and then `make record`."""
 
-import json
 from pathlib import Path
 
 from matplotlib.font_manager import findfont
@@ -55,10 +54,7 @@ def as_photo(bill: Bill, path: Path) -> None:
 
 if __name__ == "__main__":
     forms = {"photo.jpg": as_photo, "bill.pdf": as_pdf, "scan.pdf": as_scan}
-    truth = {}
     for name in NAMES:
         seed, form = name.split("_")
         bill = invent(int(seed), overcharge=10 if int(seed) == OVERCHARGED else 0)
         forms[form](bill, HERE / "practice" / name)
-        truth[name] = bill.truth
-    (HERE / "truth.json").write_text(json.dumps(truth, indent=1) + "\n", encoding="utf-8")

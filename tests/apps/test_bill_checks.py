@@ -1,5 +1,7 @@
 """The clerk's checks, on readings that are right and on readings with one mistake."""
 
+import re
+
 import pytest
 from bill_texts import DOUBTED, REFUNDS, RIGHT, kiosk
 
@@ -12,7 +14,7 @@ def objections(verdict):
 
 
 def mistakes(bill):
-    """Every other choice that the form allows, each line as the supplier, and a shortened name."""
+    """Every other choice in the form, each line or cell as the supplier, and a shortened name."""
     paper, words = Paper(bill.pages), bill.supplier.split()
     for amount in paper.amounts:
         yield {"total": amount.printed}
@@ -20,6 +22,7 @@ def mistakes(bill):
         yield {"taxes": [amount.printed]}
     yield from ({"date": date.printed} for date in paper.dates)
     yield from ({"supplier": line.text} for line in paper.lines)
+    yield from ({"supplier": cell.strip()} for cell in re.split("[|:\n]", paper.text))
     yield from ({"supplier": " ".join(part)} for part in (words[1:], words[:-1], words[:4]))
     yield from ({"kind": kind} for kind in ("invoice", "credit note"))
 

@@ -4,6 +4,7 @@ import csv
 import datetime
 import json
 import os
+import re
 import shutil
 import stat
 import zipfile
@@ -15,10 +16,11 @@ from bill_texts import RIGHT
 from reportlab.pdfgen.canvas import Canvas
 
 import helpers
-from apps.alfred.bills import accounts
+from apps.alfred.bills import accounts, checks, electronic
 from data.paperwork.held_out.electronic import as_xml
 from data.paperwork.held_out.generate import as_mail, with_xml
 from helpers import CourseError
+from helpers.config.settings import CHOICE_CHANGED
 
 GOOD = RIGHT["a deposit"]
 VALUES = {"supplier": "Fern Catering Ltd", "date": "2025-01-14", "currency": "GBP"}
@@ -136,6 +138,21 @@ def test_a_refusal_is_one_bills_doubt_and_an_outage_leaves_the_sheet_whole(
     assert run()["new.txt"]["doubts"] == []
 
 
+@pytest.mark.parametrize("code", ["settings_changed", None])
+def test_changed_settings_stop_the_run_and_are_no_bills_doubt(bills, code):
+    class Stale(Scripted):
+        def invoke(self, messages):
+            error = RuntimeError("Refused." if code else CHOICE_CHANGED)
+            error.code, error.status_code = code, 400
+            raise error
+
+    (bills / "a.txt").write_text(GOOD.pages[0])
+    with pytest.raises(CourseError, match=re.escape(CHOICE_CHANGED)):
+        only_entry(Stale())
+    assert not Path("accounts.csv").exists()
+    assert only_entry(Scripted(GOOD.reading))["doubts"] == []
+
+
 def test_a_person_corrects_and_clears_and_that_lasts(run, monkeypatch, capsys):
     Path("bills/good.txt").write_text(GOOD.pages[0].replace("£600", "£660"))
     typed = iter(
@@ -187,6 +204,21 @@ def test_an_electronic_invoice_needs_no_model(bills, syntax, ending):
     assert (entry["values"], entry["doubts"]) == (VALUES, [])
 
 
+def test_an_invoice_is_taken_out_of_its_peppol_envelope(bills):
+    invoice = re.sub(rb"<\?xml.*?\?>", b"", as_xml("ubl", INVOICE))
+    tag = b"StandardBusinessDocument"
+    (bills / "a.xml").write_bytes(b'<%b xmlns="urn:a"><Header/>%b</%b>' % (tag, invoice, tag))
+    entry = only_entry(Scripted())
+    assert (entry["values"], entry["doubts"]) == (VALUES, [])
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_no_layout_is_taken_to_contradict_its_own_xml(name):
+    bill = RIGHT[name]
+    invoice = checks.check(bill.pages, bill.reading).values | {"number": "1", "type": "380"}
+    assert electronic.check([invoice], bill.pages).doubts == []
+
+
 @pytest.mark.parametrize("syntax", ["factur-x", "ubl"])
 def test_an_electronic_credit_note_is_negative(bills, syntax):
     (bills / "a.xml").write_bytes(as_xml(syntax, INVOICE | {"total": "-600.00"}))
@@ -199,6 +231,7 @@ def test_an_electronic_credit_note_is_negative(bills, syntax):
     [
         {"total": "500.00", "tax": "0.00"},
         {"tax": "90.00", "net": "510.00"},
+        {"tax": "0.00", "net": "600.00"},
         {"date": "2025-01-15"},
         {"date": "2025-02-13"},
         {"currency": "EUR"},

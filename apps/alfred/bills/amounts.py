@@ -3,14 +3,23 @@
 from decimal import Decimal
 from itertools import combinations, product
 
+from .currencies import currency_of
 from .labels import mentions
 from .paper import NUMBER, RATE, Amount, Paper
 
-NO_TAX = ("discount", "charge", "payment", "rounding", "early_discount")
+NO_TAX = ("discount", "charge", "payment", "rounding", "deduction")
 
 
 def total_fault(paper: Paper, total: Decimal, tax: Decimal) -> str:
-    totals = {amount.value: amount for amount in paper.amounts if _is_total(amount)}
+    totals = {amount.value: amount for amount in totals_of(paper)}
+    if all(_is_aside(amount) for amount in paper.amounts if amount.value == total):
+        return f"{total} is only mentioned, and is not what this bill charges."
+    # A bill may give its total again in a second currency.
+    money = {value: currency_of(paper.text, each.line.text)[0] for value, each in totals.items()}
+    own = next(filter(None, money.values()), "")
+    if money.get(total) not in (None, "", own):
+        return f"{total} is in {money[total]}, but the bill's first total is in {own}."
+    totals = {value: each for value, each in totals.items() if money[value] in ("", own)}
     last_place = {amount.value: place for place, amount in enumerate(paper.amounts)}
     debts, discounts = _called(paper, "earlier_debt"), _called(paper, "discount")
     extras = debts | _called(paper, "rounding")
@@ -33,8 +42,11 @@ def total_fault(paper: Paper, total: Decimal, tax: Decimal) -> str:
 def tax_fault(paper: Paper, total: Decimal, taxes: list[Decimal]) -> str:
     tax = sum(taxes, Decimal())
     likely = possible_taxes(paper, total)
+    # Two taxes may be given as their sum. Two unequal amounts on one line are a net and its tax.
+    pairs = combinations(likely[:20], 2)
+    allowed = {a.value + b.value for a, b in pairs if a.line != b.line or a.value == b.value}
     for each in taxes:
-        if each not in {amount.value for amount in likely}:
+        if each not in allowed | {amount.value for amount in likely}:
             others = " or ".join(list(dict.fromkeys(amount.printed for amount in likely))[:4])
             return f"{each} is not a tax. The bill shows {others or 'no amount'} as tax."
     if taxes and _sums_agree(paper, total, taxes):
@@ -50,8 +62,19 @@ def tax_fault(paper: Paper, total: Decimal, taxes: list[Decimal]) -> str:
     return ""
 
 
+def totals_of(paper: Paper) -> list[Amount]:
+    named = [each for each in paper.amounts if mentions(each.label, "total")]
+    others = ("part", "earlier_debt", "cash")
+    return [each for each in named if not (mentions(each.label, *others) or _is_aside(each))]
+
+
 def possible_taxes(paper: Paper, total: Decimal) -> list[Amount]:
     return [amount for amount in paper.amounts if _may_be_tax(paper, amount, total)]
+
+
+def tax_rates(paper: Paper) -> list[Decimal]:
+    lines = [line.text for line in paper.lines if "%" in line.text and mentions(line.text, "tax")]
+    return fractions(RATE.findall(" ".join(lines)))
 
 
 def fractions(rates: list[str]) -> list[Decimal]:
@@ -88,15 +111,18 @@ def _may_be_tax(paper: Paper, amount: Amount, total: Decimal) -> bool:
     if is_other or not 0 < value < total / 3:
         return False
     fits = total - value in paper.values or not NUMBER.search(line.rpartition(amount.printed)[2])
-    if is_named and not mentions(amount.label, "part") and fits:
+    if is_named and not mentions(amount.label, "part", "price") and fits:
+        return True
+    if any(is_share(value, rate, total - value) for rate in tax_rates(paper)):
         return True
     rates = fractions(paper.rates if is_named else RATE.findall(line))
     return any(is_share(value, r, base) for r in rates for base in [total - value, *paper.values])
 
 
-def _is_total(amount: Amount) -> bool:
-    is_other = mentions(amount.label, "part", "earlier_debt", "cash")
-    return mentions(amount.label, "total") and not is_other
+def _is_aside(amount: Amount) -> bool:
+    """A forecast, a limit in the terms, or what the total would be with a tip of some percent."""
+    line = amount.line.text
+    return mentions(amount.label, "aside") or (mentions(line, "tip") and "%" in line)
 
 
 def _called(paper: Paper, *kinds: str) -> set[Decimal]:

@@ -10,7 +10,7 @@ from helpers.documents import UNREAD
 
 from . import amounts, currencies, dates, suppliers
 from .labels import mentions, pattern, plain
-from .paper import Line, Paper, value_of
+from .paper import DATE, Line, Paper, days_of, value_of
 
 AMOUNTS = ["net", "tax", "total"]
 FIELDS = ["supplier", "date", *AMOUNTS, "currency"]
@@ -44,7 +44,8 @@ def check(pages: list[str], reading: dict[str, Any]) -> Verdict:
     verdict.doubts += [doubt, SEVERAL if holds_several(paper) else ""]
     verdict.number = next(filter(None, map(_number_in, paper.lines)), "")
     title = title_of(paper)
-    if mentions(title, "no_bill") or (reading["kind"] == "other" and not title):
+    may_be_other = not title or mentions(paper.text, "no_bill")
+    if mentions(title, "no_bill") or (reading["kind"] == "other" and may_be_other):
         verdict.doubts.append("It looks like an estimate, an order or a reminder, and not a bill.")
     if UNREAD in paper.text:
         verdict.doubts.append("A part of it could not be read.")
@@ -61,7 +62,12 @@ def as_reading(values: dict[str, str]) -> dict[str, Any]:
 
 def holds_several(paper: Paper) -> bool:
     """Has it two numbers with a total each, or two pages that would each pass for a whole bill?"""
-    totals = {each.line: each.value for each in paper.amounts if mentions(each.label, "total")}
+    # An item's amount may stand in a column that is headed "Total".
+    totals = {
+        each.line: each.value
+        for each in amounts.totals_of(paper)
+        if mentions(each.line.text, "total") or not re.search(r"[^\W\d]{4}", each.line.text)
+    }
     number, numbers, whole_pages = "", set(), set()
     for line in paper.lines:
         number = _number_in(line) or number
@@ -70,7 +76,7 @@ def holds_several(paper: Paper) -> bool:
     for page, lines in groupby(paper.lines, key=lambda line: line.page):
         text = "\n".join(line.text for line in lines)
         sums = [value for line, value in totals.items() if line.page == page]
-        days = [date.printed for date in paper.dates if date.line.page == page]
+        days = [d.printed for d in paper.dates if d.line.page == page and dates.rank(paper, d) >= 0]
         if sums and days and not re.search(LATER_PAGE, text):
             whole_pages.add(next((n for n in numbers if n in text), (max(sums), days[0])))
     return len(numbers) > 1 or len(whole_pages) > 1
@@ -80,6 +86,9 @@ def _number_in(line: Line) -> str:
     """The bill's own number, if the line is like "Invoice 905" or "Rechnung Nr. R-12"."""
     match = re.match(NUMBERED, line.text)
     if not match or mentions(match[1], "reference", "total", "no_bill_number"):
+        return ""
+    dates_in = (date for date in DATE.finditer(line.text) if days_of(date[1]))
+    if any(date.start() <= match.start(2) < date.end(1) for date in dates_in):
         return ""
     is_title = mentions(match[1], "title", "credit_note", "bill_number")
     return match[2] if is_title and len(match[1].split()) < 4 else ""
@@ -141,14 +150,11 @@ def _check_amounts(paper: Paper, reading: dict[str, Any], verdict: Verdict) -> N
 def _unprinted_tax(paper: Paper, reading: dict[str, Any], total: Decimal) -> Decimal | None:
     """The tax of a bill that prints its one rate, and its net or "including", but no amount."""
     rate, net = (value_of(reading[name]) or Decimal() for name in ("tax_rate", "net"))
-    if not rate or amounts.fractions(paper.rates) != [rate / 100]:
-        return None
-    lines = [line.text for line in paper.lines if "%" in line.text]
-    if not any(mentions(line, "tax") for line in lines):
+    if not rate or amounts.fractions(paper.rates) != [rate / 100] or not amounts.tax_rates(paper):
         return None
     if net in paper.values and amounts.is_share(total - net, rate / 100, net):
         return total - net
-    if any(mentions(line, "including") for line in lines):
+    if any("%" in line.text and mentions(line.text, "including") for line in paper.lines):
         tax = (total * rate / (100 + rate)).quantize(total)
         taxed = [a.value for a in paper.amounts if "%" in a.line.text]
         return tax if set(taxed) <= {total, tax} else None
@@ -158,5 +164,8 @@ def _unprinted_tax(paper: Paper, reading: dict[str, Any], total: Decimal) -> Dec
 def title_of(paper: Paper) -> str:
     """The first words on the bill that say what kind of paper it is."""
     text = re.sub(r"\b(\w) (?=\w\b)", r"\1", paper.text)  # C R E D I T
-    titles = pattern("title", "credit_note", "no_bill").findall(plain(text))
+    text = pattern("refund_terms").sub("", plain(text))
+    if any(map(_number_in, paper.lines)):
+        text = pattern("referred").sub("", text)
+    titles = pattern("title", "credit_note", "no_bill").findall(text)
     return next((title for title in titles if title != "bill"), "")

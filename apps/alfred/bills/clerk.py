@@ -150,9 +150,10 @@ def _after_check(entry: Entry) -> str:
 def _refusal(error: Exception) -> str:
     """Why the model would not take this bill. A model that is down stops the whole run."""
     # A provider's own message is not kept, since it may quote the key.
-    if CHOICE_CHANGED in str(error):
+    code = getattr(error, "code", None)
+    if code == "settings_changed" or CHOICE_CHANGED in str(error):  # Not every client keeps a code.
         raise CourseError(CHOICE_CHANGED) from None
-    if getattr(error, "code", None) == NO_RECORDING_CODE:
+    if code == NO_RECORDING_CODE:
         return "The recordings do not have this bill. Choose a live model, and run this again."
     status = getattr(error, "status_code", None) or getattr(error.__cause__, "code", None)
     if status in (400, 413, 422):

@@ -43,13 +43,16 @@ def rank(paper: Paper, date: Date) -> int:
     """2 if its label says "issued", 1 for a plain "date", 0 for none, and -1 for another date."""
     heading, _, label = date.label.rpartition("\n")
     label = re.split(r"\d{3}\W*(?=\w.*[^\W\d]{4})", label)[-1]  # Not another column's words.
-    if heading and not re.search(r"\d", heading):
+    if heading.count("|") >= date.line.text.count("|") > 1:  # It is in a column of a table.
+        label = heading.split("|")[date.line.text.partition(date.printed)[0].count("|")]
+    elif heading and not re.search(r"\d", heading):
         # A row of dates stands under a row of labels, such as "Invoice date Due date".
         row = [other for other in paper.dates if other.line == date.line]
         kinds = pattern("issued", "other_date").findall(plain(heading))
         label = kinds[row.index(date)] if len(kinds) == len(row) else "" if kinds else heading
+    parts = re.split("/| und | and ", label)  # One day may be "Invoice date / Delivery date".
+    if any(mentions(part, "issued") and not mentions(part, "other_date") for part in parts):
+        return 2
     if mentions(label, "other_date"):
         return -1
-    if mentions(label, "issued"):
-        return 2
     return 1 if mentions(label, "date", "title", "credit_note") else 0

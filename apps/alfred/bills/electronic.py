@@ -39,7 +39,8 @@ PATHS = {"CrossIndustryInvoice": CII, "CrossIndustryDocument": CII}
 PATHS |= {"Invoice": UBL, "CreditNote": UBL}
 # The codes of UNTDID 1001. Any other, such as a pro forma or a self-billed one, is doubted.
 CREDIT_NOTES = {"81", "83", "381", "396", "532"}
-INVOICES = {"", "80", "82", "84", "326", "380", "383", "386", "393", "575", "875", "876", "877"}
+INVOICES = {"", "80", "82", "84", "326", "380", "383", "386", "387", "388", "393", "394", "395"}
+INVOICES |= {"575", "623", "751", "780", "875", "876", "877"}
 CORRECTION = "384"  # Unless it is negative, it replaces an invoice that may be entered already.
 LARGEST = 10**13
 
@@ -52,6 +53,8 @@ def invoice_in(xml: bytes) -> dict[str, str] | None:
     except etree.XMLSyntaxError:
         is_invoice = b"CrossIndustry" in xml or b":ubl:schema:" in xml
         return dict.fromkeys(UBL, "") if is_invoice else None
+    if etree.QName(root).localname == "StandardBusinessDocument":  # Peppol's envelope.
+        root = next(root.iterchildren("{*}Invoice", "{*}CreditNote"), root)
     kind = etree.QName(root).localname
     if kind not in PATHS:
         return None
@@ -99,17 +102,26 @@ def check(invoices: list[dict[str, str]], pages: list[str]) -> Verdict:
 
 def _not_printed(paper: Paper, values: dict[str, str]) -> list[str]:
     net, tax, total = (abs(Decimal(values[name])) for name in AMOUNTS)
-    date = dates.find(paper, values["date"])
+    days = [date.days.values() for date in paper.dates if dates.rank(paper, date) >= 0]
+    has_sum = bool(tax) and {net, tax} <= paper.values
     # A name may be set on several lines, or partly be a logo.
     name = pattern("legal_form").sub("", plain(values["supplier"]))
     is_printed = {
         "supplier": any(word in plain(paper.text) for word in name.split() if word[1:]),
-        "date": date and dates.rank(paper, date) >= 0,
-        "tax": tax in paper.values or net in paper.values,
-        "total": total in paper.values and not amounts.total_fault(paper, total, tax),
+        "date": not days or any(str(day) == values["date"] for each in days for day in each),
+        "tax": _allows_tax(paper, total, tax),
+        "total": total in paper.values and (has_sum or not amounts.total_fault(paper, total, tax)),
         "currency": currencies.currency_of(paper.text, "")[0] in ("", values["currency"]),
     }
     return [name for name in is_printed if not is_printed[name]]
+
+
+def _allows_tax(paper: Paper, total: Decimal, tax: Decimal) -> bool:
+    printed = {amount.value for amount in amounts.possible_taxes(paper, total)}
+    if not tax:
+        return not any(total - each in paper.values for each in printed)
+    is_printed = tax in paper.values or total - tax in paper.values
+    return is_printed or not printed or not amounts.tax_fault(paper, total, [tax])
 
 
 def _text(root: Any, paths: list[str], currency: str) -> str:

@@ -70,7 +70,7 @@ class Paper:
         self.dates: list[Date] = []
         self.amounts: list[Amount] = []
         has_cents = bool(re.search(r"\d[.,]\d\d(?![\d.,])", self.text))
-        heading = ""  # The line above, if it holds only
+        heading = ""  # The last line that had only words.
         for line in self.lines:
             dates = list(_dates(line, heading))
             amounts = list(_amounts(line, heading, dates, has_cents))
@@ -129,13 +129,12 @@ def _amounts(line: Line, heading: str, dates: list[Date], has_cents: bool) -> It
     for match in NUMBER.finditer(text):
         before, after = text[end : match.start()], text[match.end() :]
         is_marked = before.rstrip(" -−").endswith("¤") or after.lstrip().startswith("¤")
-        is_total = not after and mentions(before, "total")
+        is_sum = not after and mentions(before, "tax" if "%" in before else "total")
         is_grouped = match[1] and match[1] != " " and not has_cents
-        if not (match["cents"] or is_marked or is_total or is_grouped) or before[-1:].isalpha():
+        if not (match["cents"] or is_marked or is_sum or is_grouped) or before[-1:].isalpha():
             continue
-        if re.search(
-            r"[^\W\d] ?[^\W\d]", before
-        ):  # If not, it shares the label before it or above it.
+        # With no words of its own, it shares the label before it or above it.
+        if re.search(r"[^\W\d] ?[^\W\d]", before):
             # A label may also go on from the line above, in small letters.
             label = f"{heading} {before}" if not end and before[0].islower() else before
         elif "|" in before + after and heading.count("|") >= text.count("|") > 1:

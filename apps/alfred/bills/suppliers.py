@@ -5,8 +5,8 @@ import re
 from .labels import mentions, pattern, plain
 from .paper import Paper
 
-SEPARATOR = re.compile(r"[\n|·•:;]| [-–—/] |, (?!Inc|LLC|Ltd|S\.)")
-NO_NAME = ("title", "credit_note", "customer", "seller", "heading")
+SEPARATOR = re.compile(r"[\n|·•:;]| [-–—/] |, (?!(?i:Inc|LL[CP]|Ltd)\b|[A-Z]\.|\w+ (?:and|&) )")
+NO_NAME = ("title", "credit_note", "customer", "seller", "heading", "slogan")
 
 
 def find(paper: Paper, name: str) -> list[re.Match[str]]:
@@ -21,16 +21,22 @@ def fault(paper: Paper, name: str) -> str:
     places, has_form = find(paper, name), _has_form(name)
     ends = name.split()[:1] + name.split()[-1:]
     has_label = any(mentions(word, "title", "customer") for word in ends)
-    is_empty = not pattern("heading").sub("", _own_words(name)).strip()
-    if SEPARATOR.search(name) or re.search(r"\d{4}", name) or has_label or is_empty:
+    has_label |= all(paper.text.startswith(":", place.end()) for place in places)
+    is_empty = not re.search(r"[^\W\d]", pattern("heading", "seller").sub("", _own_words(name)))
+    if SEPARATOR.search(name) or re.search(r"\d{4}|\d[.,]\d\d", name) or has_label or is_empty:
         return f"{name!r} is not just the name of a business."
-    if not has_form and not _has_capitals(name) and len(name.split()) > 2:
+    is_phrase = not _has_capitals(name) or mentions(name, "slogan")
+    if not has_form and is_phrase and len(name.split()) > 2:
         return f"{name!r} reads like a slogan, and not the name of a business."
+    if not has_form and mentions(name, "street") and re.search(r"\d", name):
+        return f"{name!r} is an address, and not the name of a business."
     if any(_is_customer(paper, place) for place in places) and _support(paper, name) < 3:
         return f"{name} is the customer. The supplier is the business that issued the bill."
     longer = [_longer_name(paper, place) for place in places]
     with_form = "" if has_form else next(filter(_has_form, longer), "")
-    if with_form or (all(longer) and plain(name).replace(" ", "") not in _domains(paper)):
+    # A web address can show that the name ends with its line.
+    is_whole = plain(name).replace(" ", "") in _domains(paper) and longer[0] not in paper.text
+    if with_form or (all(longer) and not is_whole):
         return f"The supplier's whole name may be {with_form or longer[0]!r}, and not {name!r}."
     if not has_form and all("\n" in place[0] for place in places):
         return f"{name!r} stands on two lines, which may not both be the supplier's name."
@@ -43,21 +49,21 @@ def fault(paper: Paper, name: str) -> str:
 def _support(paper: Paper, name: str) -> int:
     """How much evidence there is that this name is the supplier's. To come first is the least."""
     start, evidence = _own_words(name).replace(" ", "")[:5], {}
-    for place in find(paper, name):
+    places = find(paper, name)
+    own_places = [place for place in places if not _is_customer(paper, place)]
+    for place in own_places:
         above, before, after, below = _around(paper, place)
-        if _is_customer(paper, place):
-            continue
         ahead = paper.text[: place.start()]
         if not any(_is_name(re.sub(r"\S*\d.*", "", part)) for part in SEPARATOR.split(ahead)):
             evidence["it is the first name"] = 1
-        if mentions(before or above, "seller"):
+        if mentions(before or above, "seller") or _is_payee(ahead):
             evidence["it has the seller's label"] = 2
         if mentions(" ".join([after, *below]), "registration"):
             evidence["a tax number or a bank account follows it"] = 2
         if any(domain.startswith(start) for domain in _domains(paper)):
             evidence["it is in a web address"] = 2
         later_lines = paper.text[place.end() :].splitlines()
-        if _has_form(name) and not mentions(ahead, "customer"):
+        if _has_form(name) and own_places == places and not mentions(ahead, "customer"):
             cells = (plain(re.split("[:|]", line)[0]) for line in later_lines)
             if any(map(pattern("customer").fullmatch, cells)):
                 evidence["it is a company, and the customer is named after it"] = 2
@@ -73,7 +79,17 @@ def _is_customer(paper: Paper, place: re.Match[str]) -> bool:
     is_first_column = not before and mentions(rest, "heading") and not mentions(rest, "number")
     if not parties or (rest and not is_first_column):
         return after.strip().startswith(("御中", "様", "귀하"))
-    return not mentions(parties[-1] if before else parties[0], "seller")
+    is_seller = mentions(parties[-1] if before else parties[0], "seller")
+    return not (is_seller or _is_payee(paper.text[: place.start()]))
+
+
+def _is_payee(ahead: str) -> bool:
+    """A payment slip at the foot of a bill is addressed to the supplier."""
+    return (
+        ahead.endswith(("\nTo: ", "\nTo:\n"))
+        and mentions(ahead, "slip")
+        and mentions(ahead, "total")
+    )
 
 
 def _longer_name(paper: Paper, place: re.Match[str]) -> str:
@@ -86,7 +102,9 @@ def _longer_name(paper: Paper, place: re.Match[str]) -> str:
         return name + behind
     if next_word == "&" or (_is_name(next_word) and not _has_form(name)):
         return name + behind
-    if ahead.strip().endswith("&") or (_is_name(ahead.title()) and not _has_form(ahead)):
+    last_word = (ahead.split() or [""])[-1]
+    is_begun = _is_name(ahead.title()) or (last_word.istitle() and _is_name(last_word))
+    if last_word == "&" or (is_begun and not _has_form(ahead)):
         return ahead.lstrip() + name
     if not after and not _has_form(name) and _is_name(below) and not mentions(below, "street"):
         return f"{name} {below}"
@@ -132,5 +150,5 @@ def _has_capitals(text: str) -> bool:
 
 
 def _is_name(text: str) -> bool:
-    is_label = re.search(r"[\d:,@|]", text.replace(", Inc", "")) or mentions(text, *NO_NAME)
+    is_label = re.search(r"[\d@]|,$", text) or SEPARATOR.search(text) or mentions(text, *NO_NAME)
     return len(plain(text)) > 1 and _has_capitals(text) and not is_label
