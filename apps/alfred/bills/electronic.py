@@ -90,9 +90,10 @@ def check(invoices: list[dict[str, str]], pages: list[str]) -> Verdict:
         verdict.doubts.append(f"Its type, {invoice['type']}, is no plain invoice or credit note.")
     paper = Paper(pages)
     if paper.amounts:  # Otherwise there is no printed bill to compare it with.
-        for name in _not_printed(paper, verdict.values):
-            value = verdict.values[name]
-            verdict.doubts.append(f"Its XML gives the {name} as {value}, but the page does not.")
+        verdict.doubts += [
+            f"Its XML gives the {name} as {verdict.values[name]}, but the page does not."
+            for name in _not_printed(paper, verdict.values)
+        ]
         if sign * total > 0 and mentions(title_of(paper), "credit_note"):
             verdict.doubts.append("Its XML is an invoice, but the page is a credit note.")
         if holds_several(paper):

@@ -86,7 +86,7 @@ class Ledger:
                 entries[name] = {"file": path, "doubts": [f"It is a copy of {first_with[digest]}."]}
             else:
                 entries[name] = self.graph.get_state(_thread(digest)).values | {"file": path}
-        alike = defaultdict(list)
+        alike: dict[tuple[str, str], list[str]] = defaultdict(list)
         # Of two copies, the one that counts is the one that has no doubt.
         for name, entry in sorted(entries.items(), key=lambda item: bool(item[1]["doubts"])):
             if values := entry.get("values"):

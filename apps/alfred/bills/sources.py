@@ -1,6 +1,7 @@
 """What a file offers the clerk: its printed pages, and any electronic invoices inside it."""
 
 import re
+from decimal import Decimal
 from pathlib import Path
 
 from helpers.documents import STRUCK_OUT, UNREAD, DocumentError, attached_xml, read_document
@@ -33,7 +34,7 @@ def open_bill(file: Path) -> tuple[list[str], list[dict[str, str]]]:
     if texts[0].startswith("From: ") and any(map(ATTACHMENT.match, texts)):
         # The mail's own text is a covering letter, unless it has a total of its own.
         enclosed = Paper(pages[1:]).values
-        enclosed |= {value_of(invoice["total"]) or 0 for invoice in invoices}
+        enclosed |= {value_of(invoice["total"]) or Decimal() for invoice in invoices}
         own = {a.value for a in Paper(pages[:1]).amounts if mentions(a.label, "total")}
         if enclosed and own <= enclosed:
             pages[0] = ""
