@@ -15,6 +15,7 @@ import httpx
 import postgres
 import psycopg
 import pytest
+import yaml
 
 import agent_replay
 from course_tools import starter
@@ -43,9 +44,9 @@ def test_its_own_checks_pass(project, command):
 
 
 @contextmanager
-def serving(project, token, **settings):
+def serving(project, token, command=("serve",), **settings):
     """A client of `python -m agent serve`."""
-    server = Server("agent", "serve", cwd=project, ready="/health", env=settings)
+    server = Server("agent", *command, cwd=project, ready="/health", env=settings)
     headers = {"Authorization": f"Bearer {token}"}
     try:
         with httpx.Client(
@@ -134,6 +135,26 @@ def test_its_promises_hold_on_postgresql_behind_pgbouncer(project, monkeypatch):
             assert not connection.execute(
                 "SELECT 1 FROM pg_locks WHERE locktype = 'advisory'"
             ).rowcount
+
+
+def test_the_compose_files_command_and_settings_work_outside_docker(project, monkeypatch):
+    services = yaml.safe_load((project / "compose.yaml").read_text())["services"]
+    agent, theirs = services["agent"], services["database"]["environment"]
+    user = theirs["POSTGRES_USER"]  # The image also makes a database with this name.
+    assert agent["environment"]["PGPASSWORD"] == theirs["POSTGRES_PASSWORD"]
+    with postgres.running() as database:
+        with psycopg.connect(database.url, autocommit=True) as connection:
+            connection.execute(f"CREATE USER {user}")
+            connection.execute(f"CREATE DATABASE {user} OWNER {user}")
+        url = agent["environment"]["AGENT_DATABASE_URL"]
+        assert "@database/" in url
+        here = url.replace("@database/", f"@127.0.0.1:{database.port}/")
+        monkeypatch.setenv("AGENT_DATABASE_URL", here)
+        command = [word.replace("0.0.0.0", "127.0.0.1") for word in agent["command"]]
+        with serving(project, run(project, "agent", "token", "ana").strip(), command) as http:
+            path = "/threads/" + http.post("/threads").json()["id"]
+            reply = http.post(f"{path}/messages", json={"text": "What does green tea cost?"})
+    assert "6 euros" in reply.text and "event: done" in reply.text
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""A shop's assistant. Replace everything in this folder with your own agent. Read in this order:
+"""A shop's assistant. Replace it with your own agent, and keep __main__.py. Read in this order:
 
 graph.py       the prompt, which tools the model gets, and start-up and shut-down
 tools.py       the tools: two that read, and one that acts

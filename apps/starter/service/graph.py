@@ -10,7 +10,7 @@ from langchain.agents.middleware import (
     ToolErrorMiddleware,
 )
 from langchain.chat_models import BaseChatModel
-from langchain.tools import BaseTool
+from langchain.tools import BaseTool, tool
 
 from service import memory, redaction
 from service.middleware.briefing import Briefing
@@ -19,7 +19,7 @@ from service.middleware.stopping import Stopping
 from service.middleware.synchronous import make_asynchronous
 from service.middleware.thinking import valid_thinking
 from service.middleware.tool_results import explain_error, storable_results
-from service.seam import Context, Parts
+from service.seam import Context, Parts, Tool
 from service.settings import Settings
 
 __all__ = ["ModelFailed", "acting_tools", "build", "may_act_unasked"]
@@ -52,7 +52,7 @@ def build(model: BaseChatModel, parts: Parts, settings: Settings, **storage: Any
     ]
     return create_agent(
         model,
-        [*parts.reading, *parts.acting, memory.remember],
+        list(tools_by_name(parts).values()),
         system_prompt=parts.prompt,
         middleware=middleware,
         context_schema=Context,
@@ -61,10 +61,25 @@ def build(model: BaseChatModel, parts: Parts, settings: Settings, **storage: Any
     )
 
 
+def as_tool(given: Tool) -> BaseTool:
+    return given if isinstance(given, BaseTool) else tool(given)
+
+
+def tools_by_name(parts: Parts) -> dict[str, BaseTool]:
+    """Of two tools with one name, `create_agent` would drop the first without a word."""
+    found: dict[str, Tool] = {}
+    for given in [*parts.reading, *parts.acting, memory.remember]:
+        name = as_tool(given).name
+        if found.setdefault(name, given) is not given:
+            where = ", counting the service's own" if given is memory.remember else ""
+            raise ValueError(f"Two tools are named {name}{where}. Give yours another name.")
+    return {name: as_tool(given) for name, given in found.items()}
+
+
 def reviews(parts: Parts) -> dict[str, InterruptOnConfig]:
     """How each tool that needs approval is reviewed."""
     review = InterruptOnConfig(allowed_decisions=["approve", "edit", "reject"])
-    found = {tool.name: review for tool in parts.acting}
+    found = {as_tool(given).name: review for given in parts.acting}
     for each in parts.middleware:
         if type(each) is HumanInTheLoopMiddleware:
             found |= each.interrupt_on
@@ -72,9 +87,9 @@ def reviews(parts: Parts) -> dict[str, InterruptOnConfig]:
 
 
 def acting_tools(parts: Parts) -> dict[str, BaseTool]:
-    brought = [tool for each in parts.middleware for tool in getattr(each, "tools", [])]
-    reviewed, every = reviews(parts), [*parts.reading, *parts.acting, *brought, memory.remember]
-    return {tool.name: tool for tool in every if tool.name in reviewed}
+    brought = [one for each in parts.middleware for one in getattr(each, "tools", [])]
+    reviewed, every = reviews(parts), [*brought, *tools_by_name(parts).values()]
+    return {each.name: each for each in every if each.name in reviewed}
 
 
 def may_act_unasked(parts: Parts) -> bool:

@@ -14,14 +14,16 @@ from langchain.tools import BaseTool, ToolRuntime
 
 from service import models
 
+Tool = BaseTool | Callable[..., Any]  # As in `create_agent`, a plain function will do.
+
 
 @dataclass
 class Parts:
     """What the service passes to `create_agent`, along with its own middleware and storage."""
 
     prompt: str
-    reading: Sequence[BaseTool] = ()  # Tools that run at once.
-    acting: Sequence[BaseTool] = ()  # Tools that wait for the user's approval.
+    reading: Sequence[Tool] = ()  # Tools that run at once.
+    acting: Sequence[Tool] = ()  # Tools that wait for the user's approval.
     middleware: Sequence[AgentMiddleware[Any, Any]] = ()
     options: dict[str, Any] = field(default_factory=dict)  # More arguments for `create_agent`.
 

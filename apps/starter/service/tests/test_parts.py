@@ -14,7 +14,8 @@ from langchain.tools import ToolException, tool
 from langchain_core.tools import StructuredTool
 from langgraph.types import interrupt
 
-from service import Parts
+from service import Parts, graph
+from service.settings import Settings
 from service.testing import User, until
 from service.tests import scripted
 from service.tests.small_agent import bookings, small_agent
@@ -25,6 +26,30 @@ APPROVE = {"type": "approve"}
 @pytest.fixture
 def user_with(start):
     return lambda **parts: User(start(agent=small_agent(**parts)))
+
+
+def test_a_plain_function_is_a_tool_and_can_wait_for_approval(user_with):
+    def peek() -> str:
+        """Look in the hall."""
+        return "Empty."
+
+    async def sweep(minutes: int = 1) -> str:
+        """Sweep the hall."""
+        return f"Swept for {minutes} minutes."
+
+    user = user_with(reading=[peek], acting=[sweep])
+    user.say("call peek")
+    assert "Empty." in user.answer()
+    user.say("call sweep")
+    user.decide({"type": "edit", "args": {"minutes": 5}})
+    assert "Swept for 5" in user.answer()
+
+
+@pytest.mark.parametrize("names", [["peek", "peek"], ["remember"]])
+def test_no_tool_is_lost_to_another_with_its_name(names):
+    tools = [tool(name, description="Look.")(lambda: "Empty.") for name in names]
+    with pytest.raises(ValueError, match=f"Two tools are named {names[0]}"):
+        graph.build(scripted.Scripted(), Parts("Be brief.", tools), Settings())
 
 
 def test_start_up_shut_down_and_routes(start):
