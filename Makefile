@@ -9,8 +9,8 @@ help: ## List the targets
 
 setup: .venv/dev-installed ## Install the locked libraries into .venv
 
-lab: .venv/installed ## Open the course in JupyterLab (PORT=8888)
-	$(BIN)/course lab $(if $(PORT),--port $(PORT))
+lab: .venv/installed ## Open the course in JupyterLab (PORT=8888; EDITION=ko for Korean)
+	$(BIN)/course lab $(if $(PORT),--port $(PORT)) $(if $(EDITION),--edition $(EDITION))
 
 run: .venv/installed ## Execute the lessons into runs/ (LESSON=04 for one)
 	$(BIN)/course run $(LESSON)

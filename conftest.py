@@ -39,13 +39,12 @@ def pytest_configure(config):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collect_file(file_path, parent):
-    """Leave out a learner's own notebooks."""
+    """Leave out a learner's own notebooks, and the editions, whose code is the English lessons'."""
     collectors = yield
     if file_path.suffix != ".ipynb":
         return collectors
-    if file_path.stem not in (*files.LESSONS, Path(files.SCRATCH).stem):
-        return []
-    return collectors
+    is_ours = file_path.stem in (*files.LESSONS, Path(files.SCRATCH).stem)
+    return collectors if is_ours and file_path.parent.name == "notebooks" else []
 
 
 class NoUnusedRecordings(pytest.Item):

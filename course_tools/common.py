@@ -7,20 +7,26 @@ from typing import Annotated
 
 import typer
 
+from course_tools import editions
 from helpers.config import files
 from helpers.config.errors import CourseError
 
-Lessons = Annotated[list[str] | None, typer.Argument(help="Such as 04. The default is all.")]
+Lessons = Annotated[list[str] | None, typer.Argument(help="Such as 04 or ko/04. Default: all.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="How many lessons to run at once.")]
 
 
 def chosen(names: list[str] | None) -> list[Path]:
-    return [_notebook(name) for name in names or []] or files.lessons()
+    return [path for name in names or [] for path in _notebooks(name)] or files.lessons()
 
 
-def _notebook(name: str) -> Path:
+def _notebooks(name: str) -> list[Path]:
+    path = Path(name.strip())
+    if path.name in editions.languages():
+        return editions.require(path.name)
+    if path.parent.name not in ("", "notebooks"):
+        return [editions.find_lesson(path.parent.name, path.name)]
     own = files.course_folder() / "notebooks" / f"{Path(name).stem}.ipynb"  # Such as "scratch".
-    return own if own.is_file() else files.find_lesson(name)
+    return [own if own.is_file() else files.find_lesson(name)]
 
 
 def python(*command: str | Path, cwd: Path | None = None) -> None:

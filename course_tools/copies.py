@@ -11,6 +11,7 @@ from helpers.config.errors import CourseError
 # .gitignore keeps .env, and so the keys, out of git.
 OTHER_FILES = ["README.md", "CHANGELOG.md", "LICENSE", ".env.example", ".gitignore"]
 OTHER_FILES += ["replay/README.md"]  # The docs and lesson 21 link to it.
+OTHER_FILES += ["README.ko.md"]
 APPS_OF_LESSON = {
     "09": ["alfred"],
     "12": ["studio"],
@@ -70,7 +71,7 @@ def _find(wanted: str, names: list[str]) -> tuple[str, list[str]]:
     for lesson in files.LESSONS:
         number = lesson[:2]
         if stem and stem.zfill(2) in (lesson, number):
-            starts = [f"notebooks/{lesson}.", f"{files.RECORDINGS}/{lesson}"]
+            starts = [*_notebooks(lesson, wanted, names), f"{files.RECORDINGS}/{lesson}"]
             starts.append(f"exercises/lesson_{number}/")
             starts += [f"apps/{app}/" for app in APPS_OF_LESSON.get(number, [])]
             starts += [name for name in names if Path(name).parent == Path("exercises")]
@@ -81,6 +82,15 @@ def _find(wanted: str, names: list[str]) -> tuple[str, list[str]]:
     raise CourseError(
         f"There is no lesson {wanted!r}. Give a number such as 04, or a file's path in the course."
     )
+
+
+def _notebooks(lesson: str, wanted: str, names: list[str]) -> list[str]:
+    """The lesson in every edition, or only in the folder that is named, as in ko/04."""
+    folder = Path(wanted.strip()).parent.name
+    own = [name for name in names if name.startswith("notebooks/") and Path(name).stem == lesson]
+    if found := [name for name in own if folder in ("", Path(name).parent.name)]:
+        return found
+    raise CourseError(f"There is no lesson {wanted!r}. The course has {' and '.join(own)}.")
 
 
 def _is_shared(name: str) -> bool:

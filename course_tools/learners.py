@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from course_tools import copies, starter
+from course_tools import copies, editions, starter
 from course_tools.common import Jobs, Lessons, chosen, python, require_own_copy
 from course_tools.doctor import examine
 from helpers.config import environment, files, settings
@@ -28,11 +28,16 @@ def new(folder: Folder) -> None:
     starter.new(folder)
 
 
-def lab(context: typer.Context, port: Annotated[int | None, PORT] = None) -> None:
+def lab(
+    context: typer.Context,
+    port: Annotated[int | None, PORT] = None,
+    edition: Annotated[str | None, typer.Option(help="A translation: ko is Korean.")] = None,
+) -> None:
     """Open the course in JupyterLab. Any other option, such as --no-browser, is Jupyter's."""
     require_own_copy()
+    first = (editions.require(edition) if edition else files.lessons())[0]
     options = {
-        "--LabApp.default_url": f"/lab/tree/notebooks/{files.lessons()[0].name}",
+        "--LabApp.default_url": f"/lab/tree/{first.relative_to(files.course_folder()).as_posix()}",
         "--MappingKernelManager.transport_encryption": "auto",
     }
     if port is not None:
@@ -57,7 +62,7 @@ def progress() -> None:
     report()
 
 
-def restore(lesson: Annotated[str, typer.Argument(help="Such as 04, or a path.")]) -> None:
+def restore(lesson: Annotated[str, typer.Argument(help="Such as 04, ko/04 or a path.")]) -> None:
     """Make a lesson or a file as new, keeping your version beside it."""
     copies.restore(lesson)
 

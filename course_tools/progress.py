@@ -1,6 +1,7 @@
 """`course progress`: which exercises are solved, read from the outputs in the saved notebooks."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from enum import IntEnum
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from nbformat import NotebookNode, reader
 
+from course_tools import editions
 from helpers import exercises
 from helpers.config import files
 from helpers.config.errors import CourseError
@@ -28,7 +30,7 @@ ADVICE = {
     Status.FAILED: "Read the output of its cell, and try again.",
     Status.UNTRIED: "Write your answer, run the cell, and save the notebook.",
     Status.UNSAVED: "Run the notebook, and save it with its outputs.",
-    Status.ABSENT: "No cell checks it. `course restore {number}` makes the lesson as new.",
+    Status.ABSENT: "No cell checks it. `course restore {lesson}` makes the lesson as new.",
 }
 
 
@@ -40,22 +42,43 @@ class Lesson(NamedTuple):
     def solved(self) -> int:
         return list(self.statuses.values()).count(Status.PASSED)
 
+    def tried(self) -> dict[str, Status]:
+        return {name: status for name, status in self.statuses.items() if status >= Status.FAILED}
+
 
 def report() -> None:
-    folder, current = files.course_folder() / "notebooks", exercises.names()
-    lessons = [
-        _read(folder / f"{name}.ipynb", own)
-        for name in files.LESSONS
-        if (own := [exercise for exercise in current if exercise[:2] == name[:2]])
+    current = exercises.names()
+    notebooks = [
+        _read(path, own)
+        for path in _paths()
+        if (own := [exercise for exercise in current if exercise[:2] == path.name[:2]])
     ]
+    lessons = _combine_editions(notebooks)
     for lesson in lessons:
         print(_line(lesson))
     total = sum(len(lesson.statuses) for lesson in lessons)
     print(f"\nYou have solved {sum(map(Lesson.solved, lessons))} of {total} exercises.")
     if advice := _next_step(lessons):
         print(advice, flush=True)
-    if faults := [_fault_message(lesson) for lesson in lessons if lesson.fault]:
+    if faults := [_fault_message(notebook) for notebook in notebooks if notebook.fault]:
         raise CourseError("\n".join(faults))
+
+
+def _paths() -> list[Path]:
+    english = [files.course_folder() / "notebooks" / f"{name}.ipynb" for name in files.LESSONS]
+    return english + [path for each in editions.languages() for path in editions.lessons(each)]
+
+
+def _combine_editions(notebooks: list[Lesson]) -> list[Lesson]:
+    """Each lesson once, in the edition that the reader works in, with their results from any."""
+    work = Counter(each.path.parent for each in notebooks for _ in each.tried())
+    lessons = []
+    for name in dict.fromkeys(each.path.name for each in notebooks):
+        versions = [each for each in notebooks if each.path.name == name]
+        used = max(versions, key=lambda each: (len(each.tried()), work[each.path.parent]))
+        best = dict(sorted(result for each in versions for result in each.tried().items()))
+        lessons.append(used._replace(statuses=used.statuses | best))
+    return lessons
 
 
 def _read(path: Path, current: list[str]) -> Lesson:
@@ -102,13 +125,14 @@ def _line(lesson: Lesson) -> str:
 
 def _next_step(lessons: list[Lesson]) -> str:
     """Go on from the furthest lesson that was tried, since a reader may skip some."""
-    tried = (n for n, each in enumerate(lessons) if max(each.statuses.values()) >= Status.FAILED)
+    tried = (n for n, each in enumerate(lessons) if each.tried())
     furthest = max(tried, default=0)
     for lesson in lessons[furthest:] + lessons[:furthest]:
         for name, status in lesson.statuses.items():
             if status != Status.PASSED and not lesson.fault:
-                advice = ADVICE[status].format(number=name[:2])
-                return f"Next: {name}, in notebooks/{lesson.path.name}. {advice}"
+                advice = ADVICE[status].format(lesson=_name_to_restore(lesson.path))
+                path = lesson.path.relative_to(files.course_folder()).as_posix()
+                return f"Next: {name}, in {path}. {advice}"
     if any(lesson.fault for lesson in lessons):
         return ""
     return "Next: start an agent of your own, with `course new DIR`."
@@ -119,4 +143,9 @@ def _fault_message(lesson: Lesson) -> str:
     if lesson.fault.startswith("cannot be read"):
         return start
     kept = ", and keeps your file beside it" if lesson.path.exists() else ""
-    return f"{start} `course restore {lesson.path.name[:2]}` makes it as new{kept}."
+    return f"{start} `course restore {_name_to_restore(lesson.path)}` makes it as new{kept}."
+
+
+def _name_to_restore(path: Path) -> str:
+    """Such as 04, or ko/04."""
+    return (path.parent / path.name[:2]).relative_to(files.course_folder() / "notebooks").as_posix()

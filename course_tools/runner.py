@@ -15,7 +15,7 @@ from traitlets.config import Config
 
 from helpers.config import environment
 from helpers.config.errors import CourseError
-from helpers.config.files import work_folder
+from helpers.config.files import course_folder, work_folder
 from helpers.gateway import usage
 
 
@@ -65,9 +65,9 @@ def run(lessons: list[Path], jobs: int) -> None:
         finally:
             pool.shutdown(cancel_futures=True)
     outcomes = [each.result() for each in runs]
-    print(f"{'lesson':36}{'result':8}{'seconds':>8}{'model calls':>13}{'tokens':>9}")
+    print(f"{'lesson':38}{'result':8}{'seconds':>8}{'model calls':>13}{'tokens':>9}")
     for lesson, error, seconds, calls, tokens in outcomes:
-        print(f"{lesson:36}{'failed' if error else 'passed':8}{seconds:8.1f}{calls:13}{tokens:9,}")
+        print(f"{lesson:38}{'failed' if error else 'passed':8}{seconds:8.1f}{calls:13}{tokens:9,}")
     print(f"The executed notebooks are in {folder}.", flush=True)
     if errors := [outcome.error for outcome in outcomes if outcome.error]:
         raise CourseError("\n".join(errors))
@@ -75,16 +75,23 @@ def run(lessons: list[Path], jobs: int) -> None:
 
 def _attempt(lesson: Path, folder: Path) -> Outcome:
     start, error = time.monotonic(), ""
+    output = folder / f"{_name(lesson)}.ipynb"
+    output.parent.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as counts:
         try:
-            execute(lesson, {"COURSE_USAGE_FOLDER": counts}, folder / lesson.name, progress=False)
+            execute(lesson, {"COURSE_USAGE_FOLDER": counts}, output, progress=False)
         except CourseError as failure:
             error = str(failure)
         except Exception as failure:  # A damaged notebook or a dead kernel stops only its lesson.
-            error = f"{lesson.stem} could not be run: {type(failure).__name__}: {failure}"
+            error = f"{_name(lesson)} could not be run: {type(failure).__name__}: {failure}"
         # A live run's count already includes any cells that it replayed.
         calls = usage.calls(counts, lesson.stem, "live") or usage.calls(
             counts, lesson.stem, "replayed"
         )
     tokens = sum(call.tokens for call in calls)
-    return Outcome(lesson.stem, error, time.monotonic() - start, len(calls), tokens)
+    return Outcome(_name(lesson), error, time.monotonic() - start, len(calls), tokens)
+
+
+def _name(lesson: Path) -> str:
+    """Such as 04_toolnode_routing, or ko/04_toolnode_routing."""
+    return lesson.relative_to(course_folder() / "notebooks").with_suffix("").as_posix()

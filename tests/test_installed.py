@@ -76,7 +76,7 @@ def test_an_installed_course_can_be_laid_out_run_and_restored(
     run(course, "restore", "04", cwd=mine)
     assert (mine / "notebooks/04_toolnode_routing-old1.ipynb").read_text() == "my answers"
     assert "FAILED" not in run(course, "doctor", cwd=mine)
-    lessons = ["04", "09", "13"] if source == "wheel" else ["04"]
+    lessons = ["ko/04", "09", "13"] if source == "wheel" else ["04"]
     assert run(course, "run", *lessons, cwd=mine).count("passed") == len(lessons)
     if source == "wheel":
         run(course, "new", "my agent", cwd=tmp_path)

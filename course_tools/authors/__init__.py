@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from course_tools import originals
+from course_tools import editions, originals
 from course_tools.common import Jobs, Lessons, chosen, python, require_own_copy
 from helpers.config import files, settings
 from helpers.config.errors import CourseError
@@ -23,6 +23,7 @@ def test(
     folder = files.course_folder()
     ours = [*files.with_scratch(), folder / "conftest.py"]
     loose = [*folder.glob("notebooks/*.*"), *folder.glob("*.py"), *folder.glob("*.ipynb")]
+    loose += folder.glob("notebooks/*/*.*")  # An edition's code is that of the English lessons.
     learners = [path.relative_to(folder).as_posix() for path in loose if path not in ours]
     without_learners = f"--config=extend-exclude={json.dumps(learners, ensure_ascii=False)}"
     try:
@@ -66,11 +67,39 @@ def stamp(
     branch: Annotated[str, typer.Option(help="Its default branch, for the badges.")] = "main",
 ) -> None:
     """Write the repository's address into the lessons, for Colab."""
-    from course_tools.authors import stamper
+    from course_tools.authors import stamper, translator
 
     require_own_copy()
     stamper.stamp(address, branch)
+    translator.keep_in_step(files.lessons())
     print("Now run `course seal`, and commit.")
+
+
+def translate(
+    language: Annotated[
+        str | None, typer.Argument(help="Such as ko. A new one starts a catalogue. Default: all.")
+    ] = None,
+) -> None:
+    """Bring the translations' catalogues up to date, and generate their notebooks."""
+    from course_tools.authors import translator
+
+    require_own_copy()
+    for each in [language] if language else _languages():
+        translator.translate(each)
+
+
+def untranslated() -> None:
+    """List the cells that need translating."""
+    from course_tools.authors import translator
+
+    lines = [line for language in _languages() for line in translator.untranslated(language)]
+    print("\n".join(lines) or "Every cell is translated.")
+
+
+def _languages() -> list[str]:
+    if not editions.languages():
+        raise CourseError(f"There is no catalogue in {editions.CATALOGUES}.")
+    return editions.languages()
 
 
 def seal() -> None:
@@ -78,4 +107,4 @@ def seal() -> None:
     originals.seal(files.course_folder())
 
 
-COMMANDS = (test, test_live, record, stamp, seal)
+COMMANDS = (test, test_live, record, stamp, translate, untranslated, seal)

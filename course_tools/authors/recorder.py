@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from agent_replay.matching import key_of
 from course_tools import runner
-from course_tools.authors import stamper
+from course_tools.authors import stamper, translator
 from course_tools.local_model import build
 from helpers.config import providers
 from helpers.config.errors import CourseError
@@ -48,6 +48,7 @@ def record_all(lessons: list[Path], settings: Settings, live: bool) -> None:
         tape = open_recording(path, create=True)
         tape.replace([entry for entry in tape.entries if key_of(entry) in used])
         _store_outputs(lesson, executed)
+        translator.keep_in_step([lesson])
         new, dropped = len(used - before), len(before - used)
         print(f"{lesson.stem}: {len(used)} replies, {new} new, {dropped} dropped", flush=True)
 

@@ -26,6 +26,7 @@ if not find_spec("helpers"):
 CELL_METADATA = {"jupyter": {"source_hidden": True}, "tags": ["install"]}
 COLAB = "https://colab.research.google.com"
 BADGE = f"[![Open in Colab]({COLAB}/assets/colab-badge.svg)]"
+BADGE_LINE = re.compile(rf"\n\n{re.escape(BADGE)}\(.*\)")
 
 
 def stamp(address: str, branch: str = "main") -> None:
@@ -43,7 +44,7 @@ def stamp(address: str, branch: str = "main") -> None:
     for lesson in with_scratch():
         notebook = nbformat.read(lesson, as_version=4)
         title, *rest = notebook.cells
-        title.source = re.sub(rf"\n\n{re.escape(BADGE)}\(.*\)", "", title.source)
+        title.source = BADGE_LINE.sub("", title.source)
         if github:  # Colab opens notebooks from no other host.
             link = f"{BADGE}({COLAB}/github/{github[1]}/blob/{branch}/notebooks/{lesson.name})"
             title.source = title.source.replace("\n", f"\n\n{link}\n", 1)

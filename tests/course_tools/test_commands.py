@@ -113,6 +113,15 @@ def test_run_executes_copies_and_goes_on_past_a_failure(folder):
     assert (folder / "notebooks/00_setup.ipynb").read_bytes() == before
 
 
+def test_run_keeps_an_editions_results_apart_from_the_english(folder):
+    course("translate", "ko")
+    rows = [line.split()[:2] for line in course("run", "ko/0", "0").stdout.splitlines()[1:3]]
+    assert rows == [["ko/00_setup", "passed"], ["00_setup", "passed"]]
+    korean, english = (folder / f"runs/{each}00_setup.ipynb" for each in ("ko/", ""))
+    assert nbformat.read(korean, as_version=4).metadata.edition.language == "ko"
+    assert "edition" not in nbformat.read(english, as_version=4).metadata
+
+
 def test_run_counts_a_live_providers_calls_and_tokens(folder, local):
     os.environ["COURSE_PROVIDER"] = "local"
     call = "ChatOpenAI(model=course.model, streaming=True, stream_usage=True).batch(['A', 'B'])"

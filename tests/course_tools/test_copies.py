@@ -9,6 +9,7 @@ from helpers import CourseError
 from helpers.config import files
 
 LESSON = "notebooks/12_langgraph_server.ipynb"
+KOREAN = "notebooks/ko/12_langgraph_server.ipynb"
 APP = "apps/studio/agent.py"
 
 
@@ -49,6 +50,17 @@ def test_a_lesson_comes_back_with_its_app_and_its_data_and_no_other_lesson(copy,
     for name in theirs:
         copies.restore(name)
     assert originals.changed_in(copy) == []
+
+
+@pytest.mark.parametrize(
+    ("wanted", "kept"), [("12", []), ("ko/12", [LESSON]), (KOREAN, [LESSON]), (LESSON, [KOREAN])]
+)
+def test_a_lesson_comes_back_in_the_edition_that_is_named_or_else_in_all(copy, wanted, kept):
+    for name in (LESSON, KOREAN):
+        (copy / name).write_text("mine")
+    copies.restore(wanted)
+    assert originals.changed_in(copy) == kept
+    assert [path.read_text() for path in copy.rglob("*-old1.ipynb")] == ["mine"] * (2 - len(kept))
 
 
 def test_an_edited_download_with_no_git_is_restored_and_copied_as_published(copy, monkeypatch):

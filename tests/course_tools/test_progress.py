@@ -3,6 +3,7 @@
 import copy
 import json
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -187,3 +188,24 @@ def test_a_notebook_in_colabs_form(save, progress, folder):
 def test_outside_a_course_it_says_how_to_get_one(monkeypatch, progress):
     monkeypatch.setattr(files, "course_folder", lambda: files.PACKAGED)
     assert "course init DIR" in progress()[1]
+
+
+def test_work_in_any_edition_counts_and_the_next_step_is_in_the_readers_own(folder, progress):
+    shutil.copytree(ROOT / "notebooks/ko", folder / "notebooks/ko")
+    english, korean = (folder / f"notebooks/{each}03_tool_binding.ipynb" for each in ("", "ko/"))
+    names = [name for name in exercises.names() if name.startswith("03.")]
+    first, *others = execute(map(solved, names), ROOT)
+    assert "in notebooks/00_setup.ipynb" in progress()[0]
+
+    nbformat.write(new_notebook(cells=others), korean)
+    said, _ = progress()
+    assert f"03_tool_binding {len(others)} of {len(names)} no check" in said
+    assert "in notebooks/ko/03_tool_binding.ipynb" in said and "`course restore ko/03`" in said
+
+    nbformat.write(new_notebook(cells=[first]), english)
+    said, _ = progress()
+    assert f"solved {len(names)} of {TOTAL}" in said and "in notebooks/ko/04_" in said
+
+    korean.write_text("{")
+    said, error = progress()
+    assert f"solved 1 of {TOTAL}" in said and f"{korean} is damaged" in error

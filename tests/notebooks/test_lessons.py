@@ -48,7 +48,7 @@ def test_the_recording_is_of_todays_model_and_each_reply_is_its_stream(lesson):
 
 @pytest.mark.parametrize(
     "page",
-    [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *files.lessons()],
+    [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md")), *files.lessons()],
     ids=lambda path: path.name,
 )
 def test_links_within_the_course_lead_somewhere(page):
