@@ -7,8 +7,10 @@ hooks:  # They run in this order.
   - website/manuals.py
   - website/links.py
   - website/downloads.py
+  - website/languages.py
   - website/search.py
 extra_css: [course.css]
+extra: {alternate: true}  # Puts theme/partials/alternate.html, the language switch, in the header.
 theme:
   name: material
   custom_dir: website/theme
@@ -23,8 +25,16 @@ theme:
       toggle: {icon: material/weather-sunny, name: Light}
 plugins:
   - search:
-      separator: '(?:&#?\w+;|\W)+'  # The index holds HTML, so a quotation mark is an entity.
+      # The index holds HTML, so a quotation mark is an entity. A particle may follow a Latin name.
+      separator: '(?:&#?\w+;|[^\w가-힣])+|\b(?=[가-힣])'
       pipeline: [stopWordFilter, stemmer]
       fields: {title: {boost: 2}}  # By default, one word of a heading outweighs any text.
-markdown_extensions: [md_in_html, pymdownx.highlight, pymdownx.superfences, {toc: {permalink: true}}]
-validation: {anchors: warn, absolute_links: warn, unrecognized_links: warn}
+markdown_extensions:
+  - md_in_html
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+      slugify: !!python/name:markdown.extensions.toc.slugify_unicode  # The default drops Hangul.
+# The menu leaves out source files, and a translation has a menu of its own.
+validation: {omitted_files: ignore, anchors: warn, absolute_links: warn, unrecognized_links: warn}

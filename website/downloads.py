@@ -13,6 +13,7 @@ from mkdocs.structure.pages import Page
 
 from course_tools.authors.stamper import BADGE
 from helpers.config import files
+from website.translations import notebooks
 
 ROOT = files.course_folder()
 NAME = "langgraph-course"
@@ -20,8 +21,9 @@ COLAB_BADGE = re.compile(rf"{re.escape(BADGE)}\((.*)\)")
 
 
 def on_files(site: Files, config: MkDocsConfig) -> None:
-    for path in files.with_scratch():
-        site.append(File.generated(config, f"notebooks/{path.name}", abs_src_path=str(path)))
+    for path in notebooks():
+        name = path.relative_to(ROOT).as_posix()
+        site.append(File.generated(config, name, abs_src_path=str(path)))
     config.extra["repository"] = _stamped_address()
     if not config.extra["repository"] and (tracked := _tracked_files()):
         config.extra["archive"] = f"{NAME}.zip"

@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 
 from helpers import exercises
 from helpers.config import files
+from website.translations import ENGLISH, notebooks, page_of, say
 
 PARTS = {
     "Graphs": range(3),
@@ -22,39 +23,40 @@ PARTS = {
     "Production": range(20, 23),
     "Your own agent": range(23, 100),
 }
-FOLD = '<details class="success" data-search-exclude markdown><summary>Solution</summary>'
+FOLD = '<details class="success" lang="en" data-search-exclude markdown><summary lang="{}">{}</summary>'
 SMALLEST_SCALE = 0.65  # Any smaller, a drawing's words cannot be read, so a phone scrolls it.
 
 
 def on_config(config: MkDocsConfig) -> None:
-    pages = {int(path.stem[:2]): _page(path) for path in files.lessons()}
+    config.nav = menu(files.lessons(), ENGLISH)
+
+
+def menu(lessons: list[Path], language: str) -> list[dict[str, list[str]]]:
+    pages = {int(path.stem[:2]): page_of(path) for path in lessons}
     parts = {part: [pages[n] for n in span if n in pages] for part, span in PARTS.items()}
-    config.nav = [{part: lessons} for part, lessons in parts.items() if lessons]
+    return [{say(language, part): names} for part, names in parts.items() if names]
 
 
 def on_files(site: Files, config: MkDocsConfig) -> None:
-    for path in files.with_scratch():
-        site.append(File.generated(config, _page(path), content=_markdown(path)))
+    for path, language in notebooks().items():
+        site.append(File.generated(config, page_of(path), content=_markdown(path, language)))
 
 
-def _page(notebook: Path) -> str:
-    return f"notebooks/{notebook.stem}.md"
-
-
-def _markdown(notebook: Path) -> str:
+def _markdown(notebook: Path, language: str) -> str:
     blocks = []
+    fold = FOLD.format(language, say(language, "Solution"))
     for cell in nbformat.read(notebook, as_version=4).cells:
         if cell.cell_type == "markdown":
             blocks.append(cell.source)
         elif exercise := re.search(r'^helpers\.check\("(.+?)"', cell.source, re.MULTILINE):
             explanation, code = exercises.read_solution(exercise[1])
-            blocks += [_fenced(cell.source), FOLD, explanation, _fenced(code), "</details>"]
+            blocks += [_fenced(cell.source), fold, explanation, _fenced(code), "</details>"]
         elif "install" not in cell.metadata.get("tags", []):
             if not re.fullmatch(r'helpers\.figure\("[\w-]+"\)', cell.source.strip()):
                 blocks.append(_fenced(cell.source))
             if html := "".join(_output(output, cell.source) for output in cell.outputs):
                 # On one line, nothing in it can be taken for Markdown.
-                blocks.append(f'<div class="output">{html}</div>'.replace("\n", "&#10;"))
+                blocks.append(f'<div class="output" lang="en">{html}</div>'.replace("\n", "&#10;"))
     return "\n\n".join(blocks)
 
 

@@ -22,7 +22,8 @@ def on_config(config: MkDocsConfig) -> None:
 def on_files(site: Files, config: MkDocsConfig) -> None:
     pictures = (ROOT / "docs").glob("*.png")
     readmes = [ROOT / folder / "README.md" for folder in WITH_A_README]
-    for path in [*readmes, ROOT / "CHANGELOG.md", *DOCS, *pictures]:
+    translated = ROOT.glob("README.*.md")
+    for path in [*readmes, *translated, ROOT / "CHANGELOG.md", *DOCS, *pictures]:
         site.append(File.generated(config, _name(path), abs_src_path=str(path)))
 
 

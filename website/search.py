@@ -12,6 +12,9 @@ from bs4 import BeautifulSoup
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 
+from course_tools import editions
+from website.translations import ENGLISH, originals
+
 WHICH_LESSON = "docs/which-lesson.html"
 ROW_BOOST = 2.5
 OPENING_BOOST = 0.5  # The theme more than doubles the score of a page's first section.
@@ -19,9 +22,9 @@ MANUAL_BOOST = 0.7  # A lesson comes before a manual that has the same words.
 
 
 def on_files(site: Files, config: MkDocsConfig) -> None:
-    """The theme has no setting that changes a query, so query.js goes in front of its worker."""
+    """No setting of the theme changes a query or a result, so search.js goes in its worker."""
     (worker,) = (file for file in site.javascript_files() if "workers/search" in file.src_uri)
-    ours = Path(__file__).with_name("query.js").read_text(encoding="utf-8")
+    ours = Path(__file__).with_name("search.js").read_text(encoding="utf-8")
     worker.content_string = ours + worker.content_string
 
 
@@ -37,7 +40,21 @@ def on_post_build(config: MkDocsConfig) -> None:
         if page == WHICH_LESSON:
             section["text"] = ""  # Or this page would compete with the lessons that it points to.
     index["docs"] += _rows(site / WHICH_LESSON)
-    path.write_text(json.dumps(index), encoding="utf-8")
+    _label_languages(index["docs"])
+    path.write_text(json.dumps(index, ensure_ascii=False), encoding="utf-8")
+
+
+def _label_languages(sections: list[dict[str, Any]]) -> None:
+    """So that search.js can list a lesson once, in the reader's language."""
+    translated = {
+        name: {"language": language, "original": original}
+        for language in editions.languages()
+        for name, original in originals(language).items()
+    }
+    for section in sections:
+        name = urldefrag(section["location"]).url.replace("index.html", "README.html")
+        name = name.removesuffix(".html") + ".md"
+        section.update(translated.get(name, {"language": ENGLISH, "original": name}))
 
 
 def _rows(page: Path) -> Iterator[dict[str, Any]]:
@@ -46,10 +63,12 @@ def _rows(page: Path) -> Iterator[dict[str, Any]]:
     for number, row in enumerate(rows):
         wanted, *causes, answer = row.select("td")
         for link in answer.select("a"):
-            target = posixpath.join(posixpath.dirname(WHICH_LESSON), str(link["href"]))
+            address = posixpath.join(posixpath.dirname(WHICH_LESSON), str(link["href"]))
+            lesson, anchor = urldefrag(posixpath.normpath(address))
             yield {
-                # A location must be unique. One with no such anchor opens at the page's top.
-                "location": f"{urldefrag(posixpath.normpath(target)).url}#row-{number}",
+                # Rows share anchors, but a location must be unique. search.js links to the target.
+                "location": f"{lesson}#row-{number}",
+                "target": f"{lesson}#{anchor}",
                 "title": escape(wanted.get_text()),
                 "text": "".join(f"<p>{escape(cause.get_text())}</p>" for cause in causes),
                 "boost": ROW_BOOST,

@@ -1,142 +1,25 @@
-"""A stamped site in a real browser, served under a sub-path as GitHub Pages would serve it."""
+"""The site in a real browser: on a phone, by keyboard, and at a wrong address."""
 
-import shutil
-import threading
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from course_tools.authors import stamper
 from helpers.config import files
 
 REPOSITORY = "https://github.com/someone/course.git"
-SUB_PATH = "teaching/course"
 LESSONS = [lesson.stem for lesson in files.lessons()]
-PHONE = {"width": 375, "height": 700}
-BROWSER = next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(not BROWSER, reason="neither Chromium nor Chrome is on the PATH"),
-]
+pytestmark = pytest.mark.slow
 
 
-class Host(SimpleHTTPRequestHandler):
-    def send_error(self, code, *details):
-        self.send_response(code)
-        self.send_header("Content-Type", "text/html")
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(Path(self.directory, SUB_PATH, "404.html").read_bytes())
-
-    def log_message(self, *details):
-        pass
-
-
-@pytest.fixture(scope="module")
-def site(built, tmp_path_factory):
-    """The address of the site's top folder."""
-    served = tmp_path_factory.mktemp("served")
-    shutil.copytree(built, served / SUB_PATH)
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory=served)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{SUB_PATH}/"
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def visitor(site):
-    """Opens a page, and fails if it asks for anything on another host. No such request is sent."""
-    expect.set_options(timeout=30_000)
-
-    @contextmanager
-    def visit(**options):
-        outside = []
-
-        def refuse(route):
-            outside.append(route.request.url)
-            route.abort()
-
-        with browser.new_context(**options) as context:
-            context.route(lambda url: urlsplit(url).netloc != urlsplit(site).netloc, refuse)
-            yield context.new_page()
-        assert not outside
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=BROWSER)
-        yield visit
-
-
-@pytest.fixture
-def page(visitor):
-    with visitor() as page:
-        yield page
-
-
-@pytest.fixture
-def phone(visitor):
-    with visitor(viewport=PHONE) as page:
-        yield page
-
-
-def search(page, query):
-    """The pages of the first three results."""
-    box, status = (
-        page.get_by_role("textbox", name="Search"),
-        page.locator(".md-search-result__meta"),
-    )
-    box.click()
-    for text, wanted in [("", "Type to start searching"), (query, "matching document")]:
-        box.fill(text)
-        box.press("End")  # The theme reads the box when a key comes up.
-        expect(status).to_contain_text(wanted)
-    links = page.locator(".md-search-result__item > a:first-child")
-    return links.evaluate_all("links => links.slice(0, 3).map(a => a.origin + a.pathname)")
-
-
-def test_every_row_of_which_lesson_finds_its_lessons_in_the_first_three(page, site):
-    page.goto(f"{site}docs/which-lesson.html")
-    rows = page.locator("article tbody tr").evaluate_all(
-        """rows => rows.map(row => [
-            row.cells[0].textContent,
-            [...row.lastElementChild.querySelectorAll("a")].map(a => a.origin + a.pathname),
-        ])"""
-    )
-    assert len(rows) > len(LESSONS)
-    found = {query: search(page, query) for query, _ in rows}
-    assert {query: found[query] for query, links in rows if {*links} - {*found[query]}} == {}
-
-
-@pytest.mark.parametrize(
-    ("query", "lesson"),
-    [
-        ("langgraph.errors.GraphRecursionError: Recursion limit of 25 reached without hitting", 4),
-        ("RuntimeError: asyncio.run() cannot be called from a running event loop", 2),
-        ("ModuleNotFoundError: No module named 'helpers'", 0),
-        ("how to stream", 2),
-        ("kill -9", 20),
-        ("supers", 14),
-        ("idempotancy key", 20),
-    ],
-)
-def test_a_pasted_error_half_a_word_or_a_typo_finds_its_lesson(page, site, query, lesson):
-    page.goto(site)
-    assert f"{site}notebooks/{LESSONS[lesson]}.html" in search(page, query)
-
-
-def test_a_row_in_the_results_opens_its_lesson_on_a_phone(phone, site):
+def test_a_phone_shows_the_way_to_lesson_00_with_no_scrolling(phone, site):
     phone.goto(site)
-    phone.click(".md-header__button[for=__search]")
-    search(phone, "something happened twice")
-    phone.locator(".md-search-result__link[href*='11_human'][href*='#row-']").first.click()
-    expect(phone.locator("article.md-content__inner h1")).to_contain_text("11 ·")
+    link = phone.get_by_role("link", name="Read lesson 00")
+    expect(link).to_be_in_viewport(ratio=1)
+    link.click()
+    expect(phone).to_have_url(f"{site}notebooks/{LESSONS[0]}.html")
 
 
 def test_a_lesson_can_be_downloaded_and_says_how_to_get_the_course(page, site, course):
@@ -159,12 +42,68 @@ SQUEEZED = """outputs => outputs.filter(text => {
 }).map(text => text.textContent)"""
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+WRONGLY_HINTED = """outputs => outputs.filter(output => {
+    const hinted = getComputedStyle(output, "::before").content !== "none";
+    return hinted !== output.scrollWidth > output.clientWidth + 1;
+}).length"""
+TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+
+
+@pytest.mark.parametrize("lesson", [*LESSONS, f"ko/{LESSONS[3]}"])
 def test_a_lesson_fits_a_phone_and_asks_nothing_of_another_host(phone, site, lesson):
     phone.goto(f"{site}notebooks/{lesson}.html")
-    assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    phone.evaluate(TWO_FRAMES)
+    assert phone.locator(".output").evaluate_all(WRONGLY_HINTED) == 0
+    assert phone.evaluate("document.documentElement.scrollWidth") <= phone.viewport_size["width"]
     texts = phone.locator(".output [style*='pre-wrap'], .output pre.lines")
     assert texts.count() and texts.evaluate_all(SQUEEZED) == []
+
+
+def test_a_wide_output_says_that_it_scrolls_for_as_long_as_it_does(phone, site):
+    phone.goto(f"{site}notebooks/{LESSONS[4]}.html")
+    output = phone.locator(".output.has-more").first.element_handle()
+    hint = "box => getComputedStyle(box, '::before').content"
+    assert "Scroll sideways" in output.evaluate(hint)
+    assert "gradient" in output.evaluate("box => getComputedStyle(box).maskImage")
+    output.evaluate("box => box.scrollLeft = box.scrollWidth")
+    phone.wait_for_function("box => getComputedStyle(box).maskImage === 'none'", arg=output)
+    phone.set_viewport_size({"width": 1400, "height": 800})
+    phone.wait_for_function(f"box => ({hint})(box) === 'none'", arg=output)
+
+
+# Whether what has the focus is on the screen, and has a thick line around it.
+FOCUS_SHOWS = """() => {
+    let focused = document.activeElement;
+    if (focused.matches(".md-option")) focused = focused.nextElementSibling;
+    const style = getComputedStyle(focused), box = focused.getBoundingClientRect();
+    return style.outlineStyle === "solid" && parseFloat(style.outlineWidth) >= 3
+        && focused.checkVisibility({ opacityProperty: true, visibilityProperty: true })
+        && box.height > 0 && box.right > 0 && box.left < innerWidth
+        && box.bottom > 0 && box.top < innerHeight;
+}"""
+
+
+@pytest.mark.parametrize("width", [375, 1000, 1400])
+def test_the_focus_can_be_seen_at_every_stop_from_the_top_to_the_first_code(page, site, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto(f"{site}notebooks/{LESSONS[4]}.html")
+    for _ in range(150):
+        page.keyboard.press("Tab")
+        page.wait_for_function(FOCUS_SHOWS, timeout=10_000)
+        if page.locator(".highlight :focus").count():
+            return
+    pytest.fail("The focus never reached the lesson's code.")
+
+
+def test_the_keyboard_opens_the_menu_of_a_narrow_window(phone, site):
+    phone.goto(site)
+    link = phone.locator(f".md-nav--primary a[href$='{LESSONS[3]}.html']")
+    expect(link).to_be_hidden()
+    phone.locator(".md-header [for=__drawer]").press("Enter")
+    phone.locator("label.md-nav__link", has_text="Tools").press("Enter")
+    expect(link).to_be_visible()
+    link.press("Enter")
+    expect(phone.locator("h1")).to_contain_text("03 ·")
 
 
 @pytest.mark.parametrize("missing", ["gone.html", "notebooks/no/such/folder/"])

@@ -9,6 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_output
 
+from course_tools import editions
 from helpers import exercises
 from helpers.config import files
 from website import lessons
@@ -24,18 +25,30 @@ def pages(built):
     return {path: BeautifulSoup(path.read_bytes(), "html.parser") for path in paths}
 
 
-def test_no_link_is_dead_and_nothing_is_loaded_from_another_host(pages):
+def test_no_link_or_anchor_is_dead_and_nothing_is_loaded_from_another_host(pages):
+    assert {page.html["lang"] for page in pages.values()} == {"en", *editions.languages()}
+    anchors = {path: {tag["id"] for tag in page.select("[id]")} for path, page in pages.items()}
     for path, page in pages.items():
         for element in page.select("[href], [src]"):
             link = urlsplit(element.get("href") or element["src"])
             if link.netloc:
                 assert element.name == "a", (path, link)
-            else:
-                assert link.scheme or (path.parent / unquote(link.path)).exists(), (path, link)
+            elif not link.scheme:
+                target = (path.parent / unquote(link.path or path.name)).resolve()
+                assert target.exists(), (path, link)
+                assert not link.fragment or unquote(link.fragment) in anchors[target], (path, link)
+
+
+def test_every_section_in_the_search_index_exists(built, pages):
+    for section in json.loads((built / "search/search_index.json").read_bytes())["docs"]:
+        link = urlsplit(section.get("target", section["location"]))
+        page = pages[built / link.path]
+        assert not link.fragment or page.find(id=unquote(link.fragment)), link
 
 
 def test_every_solution_is_folded_and_no_check_has_a_result(built, pages):
-    folded = [fold for page in pages.values() for fold in page.select("details:not([open])")]
+    english = [page for page in pages.values() if page.html["lang"] == "en"]
+    folded = [fold for page in english for fold in page.select("details:not([open])")]
     assert len(folded) == len(exercises.names())
     assert "not attempted" not in pages[built / "notebooks/04_toolnode_routing.html"].get_text()
 
