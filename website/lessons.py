@@ -23,7 +23,10 @@ PARTS = {
     "Production": range(20, 23),
     "Your own agent": range(23, 100),
 }
-FOLD = '<details class="success" lang="en" data-search-exclude markdown><summary lang="{}">{}</summary>'
+FOLD = (
+    '<details class="success" lang="en" data-search-exclude markdown>'
+    '<summary lang="{}">{}</summary>'
+)
 SMALLEST_SCALE = 0.65  # Any smaller, a drawing's words cannot be read, so a phone scrolls it.
 
 

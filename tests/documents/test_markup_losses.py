@@ -265,7 +265,7 @@ def test_attached_xml_is_found_unchanged(text, tmp_path, make):
 def test_an_empty_attachment_does_not_stop_its_pdf(tmp_path):
     (tmp_path / "a.pdf").write_bytes(pdf_with("notes.txt", b""))
     page, notes = read_document(tmp_path / "a.pdf")
-    assert page.text == "Total 18.40" and "empty" in notes.problem
+    assert page.text == "Total 18.40" and "notes.txt is marked [unread]" in notes.problem
 
 
 def test_a_pdfs_other_attachments_are_further_pages(text, tmp_path):

@@ -2,6 +2,7 @@
 
 import datetime
 from decimal import Decimal
+from itertools import combinations
 from typing import Any
 
 from lxml import etree
@@ -118,11 +119,12 @@ def _not_printed(paper: Paper, values: dict[str, str]) -> list[str]:
 
 
 def _allows_tax(paper: Paper, total: Decimal, tax: Decimal) -> bool:
-    printed = {amount.value for amount in amounts.possible_taxes(paper, total)}
+    printed = [amount.value for amount in amounts.possible_taxes(paper, total)]
     if not tax:
         return not any(total - each in paper.values for each in printed)
     is_printed = tax in paper.values or total - tax in paper.values
-    return is_printed or not printed or not amounts.tax_fault(paper, total, [tax])
+    sums = {sum(taxes) for count in (2, 3) for taxes in combinations(printed[:20], count)}
+    return is_printed or not printed or tax in sums
 
 
 def _text(root: Any, paths: list[str], currency: str) -> str:
