@@ -85,8 +85,8 @@ def test_every_lesson_is_in_the_menu_and_offers_its_notebook(course, built, page
 
 
 def test_with_no_address_to_clone_the_site_offers_what_git_tracks(tmp_path):
-    two_pages = 'exclude_docs: "*.md\\n!/README.md\\n!which-lesson.md"'
-    config = (ROOT / "mkdocs.yml").read_text(encoding="utf-8") + two_pages
+    few_pages = 'exclude_docs: "*.md\\n!/README.md\\n!which-lesson.md\\n!/notebooks/00_*"'
+    config = (ROOT / "mkdocs.yml").read_text(encoding="utf-8") + few_pages
     command = [sys.executable, "-m", "mkdocs", "build", "-q", "-f", "-", "--site-dir", tmp_path]
     subprocess.run(command, input=config.encode(), cwd=ROOT, check=True)
     home = BeautifulSoup((tmp_path / "index.html").read_bytes(), "html.parser")
