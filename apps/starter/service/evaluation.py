@@ -1,6 +1,6 @@
 """`make eval`: run each case in agent/cases.toml, and compare the results with the baseline.
 
-Each case gets a new user and conversation, in memory. Nothing is approved, so no action happens.
+Each case gets a new conversation and store, in memory. Nothing is approved, so no action happens.
 """
 
 import asyncio
@@ -39,7 +39,9 @@ class Case(BaseModel, extra="forbid"):
     """What the user says, and what is expected of the last turn. agent/cases.toml explains each."""
 
     say: Annotated[list[str], ONE_OR_MORE, Field(min_length=1)]
+    user: str | None = None
     tools: Annotated[list[str], ONE_OR_MORE] | None = None
+    may_call: Annotated[list[str], ONE_OR_MORE] = []
     arguments: dict[str, Any] = {}
     sources: Annotated[list[str], ONE_OR_MORE] = []
     answer_has: Annotated[list[re.Pattern[str]], ONE_OR_MORE] = []
@@ -50,6 +52,8 @@ class Case(BaseModel, extra="forbid"):
         expectations = self.arguments, self.sources, self.answer_has, self.answer_lacks
         if self.tools is None and not any(expectations):
             raise ValueError("it expects nothing, so it could never fail")
+        if self.may_call and self.tools is None:
+            raise ValueError("may_call needs tools too, since without that any tool may be called")
         return self
 
 
@@ -77,9 +81,9 @@ async def evaluate(
     before = None if save else read_baseline(folder / BASELINE)
     now, worse = Baseline(model=_name_of(model), results={}), []
     async with agent.start(model) as parts:
-        memory = {"checkpointer": InMemorySaver(), "store": InMemoryStore()}
-        built = graph.build(model, parts, settings, **memory)
         for name, case in cases.items():
+            memory = {"checkpointer": InMemorySaver(), "store": InMemoryStore()}
+            built = graph.build(model, parts, settings, **memory)
             now.results[name] = result = await _run(built, name, case, settings)
             old = before.results.get(name) if before else result
             verdict = _verdict(result, old)
@@ -109,7 +113,8 @@ def judge(case: Case, turn: list[Any]) -> Result:
     faults = []
     if case.tools is not None:
         faults += [f"did not call {name}" for name in case.tools if name not in called]
-        faults += [f"should not call {name}" for name in sorted(called - set(case.tools))]
+        unwanted_tools = called - {*case.tools, *case.may_call}
+        faults += [f"should not call {name}" for name in sorted(unwanted_tools)]
     if case.arguments and not any(case.arguments.items() <= c["args"].items() for c in calls):
         faults.append(f"no call had the arguments {case.arguments}")
     for source in case.sources:
@@ -161,7 +166,7 @@ def _save(baseline: Baseline, path: Path) -> None:
 
 
 async def _run(built: Any, name: str, case: Case, settings: Settings) -> Result:
-    config, context = {"configurable": {"thread_id": name}}, Context(user=name)
+    config, context = {"configurable": {"thread_id": name}}, Context(user=case.user or name)
     for number, text in enumerate(case.say, start=1):
         given = {"messages": [("user", text)]}
         try:

@@ -68,7 +68,8 @@ def as_tool(given: Tool) -> BaseTool:
 def tools_by_name(parts: Parts) -> dict[str, BaseTool]:
     """Of two tools with one name, `create_agent` would drop the first without a word."""
     found: dict[str, Tool] = {}
-    for given in [*parts.reading, *parts.acting, memory.remember]:
+    ours = [memory.remember] if parts.remembers else []
+    for given in [*parts.reading, *parts.acting, *ours]:
         name = as_tool(given).name
         if found.setdefault(name, given) is not given:
             where = ", counting the service's own" if given is memory.remember else ""

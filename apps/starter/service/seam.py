@@ -26,6 +26,7 @@ class Parts:
     acting: Sequence[Tool] = ()  # Tools that wait for the user's approval.
     middleware: Sequence[AgentMiddleware[Any, Any]] = ()
     options: dict[str, Any] = field(default_factory=dict)  # More arguments for `create_agent`.
+    remembers: bool = True  # Whether the model gets `remember`, which keeps facts about a user.
 
 
 @dataclass
@@ -38,6 +39,9 @@ class Agent:
     open_model: Callable[..., AbstractContextManager[BaseChatModel]] = models.open_model
     demo_questions: Sequence[str] = ()  # The page offers them while no model is chosen.
     routes: APIRouter | None = None  # More routes, which only a signed-in user can reach.
+    # APIs on this machine that the tools call, each as a name and a URL. The tests record their
+    # replies. Calls to any other machine are recorded without being named here.
+    local_apis: dict[str, str] = field(default_factory=dict)
 
 
 def load_agent() -> Agent:

@@ -4,6 +4,7 @@ import pytest
 from dotenv import load_dotenv
 
 from service import models
+from service.seam import load_agent
 from service.settings import Settings
 from service.testing import Customer, Service
 
@@ -28,6 +29,8 @@ def pytest_configure(config):
 @pytest.fixture
 def model(replay, pytestconfig):
     """The real model, by way of this test's recording."""
+    for name, url in load_agent().local_apis.items():
+        replay.upstream(name, url)
     if not replay.recording:
         return models.as_recorded(replay.source, replay.url, replay.key)
     chosen = pytestconfig.stash[RECORD_FROM]
@@ -36,9 +39,15 @@ def model(replay, pytestconfig):
 
 
 @pytest.fixture
-def customer(model, tmp_path):
-    """A user of the whole service, with your agent in it."""
+def service(model, tmp_path):
+    """The whole service, with your agent in it. `Customer(service, "alice")` is a user of it."""
     database = os.environ.get("TEST_DATABASE_URL") or f"sqlite:///{tmp_path}/agent.sqlite"
     service = Service(Settings(database_url=database, timeout_seconds=900), model)
-    yield Customer(service)
+    yield service
     service.stop()
+
+
+@pytest.fixture
+def customer(service):
+    """A new user, whose name is random."""
+    return Customer(service)

@@ -5,10 +5,12 @@ import asyncio
 from agent.graph import AGENT
 from service.evaluation import evaluate
 from service.settings import Settings
+from service.testing import Customer
 
 
-def test_the_first_conversation(customer):
+def test_the_first_conversation(service):
     """Its recording is also what `make run` answers from, until you choose a model."""
+    customer = Customer(service, "me")  # The user whom `make run` signs in.
     for decision in ("reject", "approve"):
         customer.new_conversation()
         for question in AGENT.demo_questions:

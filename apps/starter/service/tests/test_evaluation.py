@@ -125,3 +125,25 @@ def test_with_no_baseline_every_case_must_pass(run):
 def test_a_mistake_in_the_cases_is_named(run, cases, cause):
     with pytest.raises(EvaluationError, match=cause):
         run(cases, save=True)
+
+
+def test_a_case_may_name_its_user_and_allow_a_tool_without_requiring_it(run):
+    users = []
+
+    @wrap_tool_call
+    async def watch(request, handler):
+        users.append(request.runtime.context.user)
+        return await handler(request)
+
+    cases = """
+    called = { say = "bookings", user = "ana", tools = [], may_call = "list_bookings" }
+    not-called = { say = "hello", tools = [], may_call = "list_bookings" }
+    not-allowed = { say = "bookings", tools = [], may_call = "book" }
+    """
+    assert run(cases, small_agent(middleware=[watch])) == ["not-allowed"]
+    assert users == ["ana", "not-allowed"]
+
+
+def test_may_call_without_tools_is_refused_since_it_would_forbid_nothing(run):
+    with pytest.raises(EvaluationError, match="may_call needs tools"):
+        run('a = { say = "hello", may_call = "book", answer_has = "hello" }')

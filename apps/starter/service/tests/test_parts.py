@@ -52,6 +52,11 @@ def test_no_tool_is_lost_to_another_with_its_name(names):
         graph.build(scripted.Scripted(), Parts("Be brief.", tools), Settings())
 
 
+def test_an_agent_may_go_without_the_tool_that_remembers():
+    assert list(graph.tools_by_name(Parts("Be brief."))) == ["remember"]
+    assert graph.tools_by_name(Parts("Be brief.", remembers=False)) == {}
+
+
 def test_start_up_shut_down_and_routes(start):
     happened, routes = [], APIRouter()
     routes.get("/opening")(lambda: happened)
