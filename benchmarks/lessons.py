@@ -13,7 +13,7 @@ from course_tools.authors.recorder import METADATA
 from helpers.config import files
 
 APART = {"09": "OCR", "22": "OCR", "12": "servers", "13": "servers"}
-APART |= {"26": "servers", "27": "servers"}
+APART |= {"26": "servers", "27": "servers", "31": "servers"}
 WITH_CHILD_PROCESSES = {"18", "20", "21"}
 
 

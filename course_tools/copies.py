@@ -16,12 +16,16 @@ APPS_OF_LESSON = {
     "09": ["alfred"],
     "12": ["studio"],
     "13": ["chef", "chat_page"],
-    "16": ["archive"],
+    "16": ["archive", "reranker"],
     "18": ["pantry"],
     "20": ["errand"],
     "22": ["alfred"],
+    "23": ["archive"],
+    "25": ["archive"],
     "26": ["receiver"],
     "27": ["starter", "chat_page"],
+    "29": ["archive"],
+    "31": ["starter", "chat_page", "support", "receiver"],
 }
 IF_IT_IS_OPEN = """\
 If it is open in Jupyter, that tab still holds your version, with any edits that you have not saved.

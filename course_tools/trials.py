@@ -140,7 +140,7 @@ def _explained(course: Course) -> Iterator[None]:
 def lessons_that_need(trial: str) -> list[str]:
     """Return the numbers of the lessons whose recordings hold this trial's kind of request."""
     if trial == "streaming":
-        return ["02", "07", "12", "13", "27"]  # A recording does not say which were streamed.
+        return ["02", "07", "12", "13", "27", "31"]  # A recording does not say which streamed.
     if trial not in KINDS:
         return []
     recordings = [files.recording_path(lesson.stem) for lesson in files.lessons()]

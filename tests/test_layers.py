@@ -20,6 +20,7 @@ MAY_USE = {
     "course_tools": ["helpers", "agent_replay"],
     "apps": ["helpers", "agent_replay"],
     "apps.starter": ["agent_replay"],
+    "apps.support": [],
     "data": ["helpers"],
     "exercises": ["helpers", "agent_replay", "apps"],
     "website": ["helpers", "course_tools"],

@@ -21,7 +21,8 @@ PARTS = {
     "Serving": range(12, 14),
     "Larger agents": range(14, 20),
     "Production": range(20, 23),
-    "Your own agent": range(23, 100),
+    "Your own agent": range(23, 28),
+    "Agents at work": range(28, 100),
 }
 FOLD = (
     '<details class="success" lang="en" data-search-exclude markdown>'

@@ -17,7 +17,8 @@ LESSONS = """
     10_agent_executor_to_create_agent 11_human_in_the_loop 12_langgraph_server 13_chat_service
     14_parallel_and_subgraphs 15_long_term_memory 16_retrieval 17_guardrails 18_mcp
     19_multi_agent 20_failures_and_durability 21_testing_and_evaluation 22_capstone
-    23_context_engineering 24_sql_agent 25_deep_research 26_tracing 27_ship_it
+    23_context_engineering 24_sql_agent 25_deep_research 26_tracing 27_ship_it 28_code_agent
+    29_deep_agents 30_evaluating_agents 31_support_agent
 """.split()  # noqa: SIM905
 
 

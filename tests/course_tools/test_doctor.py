@@ -47,7 +47,8 @@ def test_several_faults_are_reported_in_one_run(folder, capsys, monkeypatch):
 
 
 def test_the_lessons_that_need_a_feature_are_read_from_their_recordings(folder):
-    assert {"03", "23", "24", "25", "26", "27"} <= set(trials.lessons_that_need("tools"))
+    with_tools = {"03", "23", "24", "26", "27", "28", "29", "30", "31"}
+    assert with_tools <= set(trials.lessons_that_need("tools"))
     assert "02" not in trials.lessons_that_need("tools")
     assert {"06", "25"} <= set(trials.lessons_that_need("structured"))
     assert trials.lessons_that_need("kernel") == []

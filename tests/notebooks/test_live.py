@@ -15,6 +15,7 @@ ROOT = files.course_folder()
 # Between them: chains, streams, typed replies, edited calls, a server, and no embedding model.
 USUAL = ["anthropic 06", "anthropic 11", "anthropic 12", "gemini 05", "gemini 10"]
 USUAL += ["huggingface 03", "huggingface 16", "compatible 04"]
+USUAL += ["anthropic 28", "gemini 29", "anthropic 30"]
 EVERY = [f"{name} {lesson[:2]}" for name in ("anthropic", "gemini") for lesson in files.LESSONS]
 
 

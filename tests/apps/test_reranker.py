@@ -1,0 +1,40 @@
+"""Lesson 16's reranker: its recording, and the real model."""
+
+import pytest
+
+from apps.reranker import Reranker, model
+from helpers import CourseError
+
+
+class Lengths:
+    """Stands in for the model, so that these tests download nothing."""
+
+    def score(self, question, text):
+        return len(text)
+
+
+def test_recorded_scores_are_replayed_and_a_miss_can_be_an_error(tmp_path, monkeypatch):
+    path = tmp_path / "scores.json"
+    monkeypatch.setattr(model, "CrossEncoder", Lengths)
+    monkeypatch.setenv("COURSE_ON_MISS", "record")
+    assert Reranker(path).score("얼마?", ["a", "bcd"]) == [1, 3]
+
+    monkeypatch.setenv("COURSE_ON_MISS", "fail")
+    assert Reranker(path).score("얼마?", ["bcd", "a"]) == [3, 1]
+    with pytest.raises(CourseError, match="lacks a score"):
+        Reranker(path).score("얼마?", ["new"])
+
+
+def test_by_default_a_miss_is_computed_and_announced_but_not_kept(tmp_path, monkeypatch, capsys):
+    (path := tmp_path / "scores.json").write_text('{"entries": []}')
+    monkeypatch.setattr(model, "CrossEncoder", Lengths)
+    monkeypatch.setenv("COURSE_ON_MISS", "ask")
+    assert Reranker(path).score("Why?", ["four"]) == [4]
+    assert "90 MB" in capsys.readouterr().err
+    assert path.read_text() == '{"entries": []}'
+
+
+def test_a_damaged_recording_is_named(tmp_path):
+    (path := tmp_path / "scores.json").write_text("{")
+    with pytest.raises(CourseError, match="scores.json is missing or damaged"):
+        Reranker(path)
