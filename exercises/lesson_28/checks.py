@@ -56,7 +56,7 @@ def check_first_action(first_action: Callable) -> None:
         return {"result": first_action(code, tools, {"buy", "complain"}), "actions done": done}
 
     def judge(code: str, result: tuple | None, hint: str) -> None:
-        expected = {"result": result, "actions done": []}
+        expected: dict = {"result": result, "actions done": []}
         expect(f"{code!r}, where buy and complain act", partial(run, code), expected, hint)
 
     judge(
