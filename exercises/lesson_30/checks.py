@@ -26,7 +26,8 @@ def check_pass_hat(pass_hat: Callable) -> None:
     judge(marks=["++-+"], k=2, expected=0.5, hint="Three of the six pairs pass. Use math.comb.")
     judge(marks=["++", "--", "+-"], k=2, expected=0.333, hint="Average over the cases.")
     judge(marks=["+++-", "++"], k=2, expected=0.75, hint="Each case has its own number of runs.")
-    judge(marks=["+++", "++"], k=3, expected="ValueError", hint="Refuse a case with too few runs.")
+    for marks in (["+++", "++"], ["++", "+++"]):
+        judge(marks=marks, k=3, expected="ValueError", hint="Refuse any case with too few runs.")
 
 
 def check_good_path(good_path: Callable) -> None:

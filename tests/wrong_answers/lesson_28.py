@@ -15,4 +15,8 @@ WRONG_ANSWERS = {
     ],
 }
 
-EQUIVALENT = {}
+NOT_CHECKED = "LangGraph does not require a state's keys."
+EQUIVALENT = {
+    "28.first_action": {"drop return None": "A function returns None by default."},
+    "28.build_voter": {"drop total=False": NOT_CHECKED, "False -> True": NOT_CHECKED},
+}

@@ -15,4 +15,4 @@ WRONG_ANSWERS = {
     ],
 }
 
-EQUIVALENT = {}
+EQUIVALENT = {"29.house_rules": {"'allow' -> ''": "The library allows what it does not deny."}}

@@ -23,4 +23,11 @@ WRONG_ANSWERS = {
     ],
 }
 
-EQUIVALENT = {}
+ANY_ORDER = "The order does not change a count or a mean."
+EQUIVALENT = {
+    "30.pass_hat": {"reverse results": ANY_ORDER, "reverse results #2": ANY_ORDER},
+    "30.build_simulation": {
+        "m.type == 'ai' -> m.type != 'ai' #2": "After the desk, both have spoken equally often.",
+        "reverse state['messages'] #2": ANY_ORDER,
+    },
+}

@@ -19,4 +19,9 @@ WRONG_ANSWERS = {
     ],
 }
 
-EQUIVALENT = {}
+NOT_CHECKED = "LangGraph does not require a state's keys."
+EQUIVALENT = {
+    "31.refund_due": {"0 -> -1": "The result is raised to 0 afterwards."},
+    "31.note_tool": {"drop tool": "create_agent makes a tool of a plain function."},
+    "31.build_refunds": {"drop total=False": NOT_CHECKED, "False -> True": NOT_CHECKED},
+}
