@@ -10,7 +10,7 @@ from helpers.config import files
 ROOT = files.course_folder()
 DOCS = sorted((ROOT / "docs").glob("*.md"))
 LOOKUPS = ["docs/which-lesson.md", "docs/glossary.md"]
-WITH_A_README = [".", "replay", "apps/starter", "apps/starter/service"]
+WITH_A_README = [".", "replay", "apps/starter", "apps/starter/service", "apps/support"]
 
 
 def on_config(config: MkDocsConfig) -> None:
