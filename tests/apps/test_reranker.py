@@ -1,4 +1,4 @@
-"""Lesson 16's reranker: its recording, and the real model."""
+"""The recording of the reranker's scores, with a stand-in for the model."""
 
 import pytest
 
