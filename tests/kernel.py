@@ -1,6 +1,7 @@
 """A real Jupyter kernel that a test uses as a learner does: running, typing and interrupting."""
 
 import re
+import time
 from contextlib import contextmanager
 
 import nbformat
@@ -30,8 +31,11 @@ class Kernel:
             text = content.get("text") or content.get("data", {}).get("text/plain", "")
             if message["msg_type"] == "error":
                 self.failed, text = True, "\n".join(content["traceback"])
-            shown.extend(re.sub(r"\x1b\[[\d;]*m", "", text).splitlines())
+            # The kernel also flushes on a timer, so a printed line may come in several messages.
+            is_whole = text and message["msg_type"] != "stream"
+            shown.append(text.removesuffix("\n") + "\n" if is_whole else text)
             if interrupt_at and interrupt_at in text and not self.failed:
+                time.sleep(0.5)  # So that the interrupt does not land inside the `print`.
                 self.manager.interrupt_kernel()
 
         self.client.execute_interactive(
@@ -41,7 +45,7 @@ class Kernel:
             output_hook=note,
             stdin_hook=lambda _: self.client.input(next(lines)),
         )
-        return shown
+        return re.sub(r"\x1b\[[\d;]*m", "", "".join(shown)).splitlines()
 
     def run_until(self, lesson, words):
         """Run a lesson's cells before the first that holds `words`, and return that one."""

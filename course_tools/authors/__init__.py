@@ -18,9 +18,10 @@ def test(
     if not (files.course_folder() / "tests").is_dir():
         raise CourseError("The tests are in a clone of the repository. Here, try `course run`.")
     pytest = ("pytest", "--quiet", "--numprocesses", "auto", "--maxprocesses", "4", "-m")
-    if slow:
-        return python(*pytest, "slow")
     folder = files.course_folder()
+    if slow:
+        python("pytest", "--quiet", cwd=folder / "replay")
+        return python(*pytest, "slow")
     ours = [*files.with_scratch(), folder / "conftest.py"]
     loose = [*folder.glob("notebooks/*.*"), *folder.glob("*.py"), *folder.glob("*.ipynb")]
     loose += folder.glob("notebooks/*/*.*")  # An edition's code is that of the English lessons.
@@ -30,7 +31,6 @@ def test(
         python("ruff", "check", without_learners)
         python("ruff", "format", "--check", without_learners)
         python("mypy")
-        python("pytest", "--quiet", cwd=folder / "replay")
         python(*pytest, "not slow and not registry")
     finally:
         originals.require_unchanged(folder)  # Whatever else failed, this may be why.

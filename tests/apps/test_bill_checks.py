@@ -8,6 +8,8 @@ from bill_texts import DOUBTED, REFUNDS, RIGHT, kiosk
 from apps.alfred.bills import checks
 from apps.alfred.bills.paper import Paper
 
+pytestmark = pytest.mark.slow
+
 
 def objections(verdict):
     return " ".join([*verdict.doubts, *verdict.faults.values()])

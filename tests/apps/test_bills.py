@@ -22,6 +22,8 @@ from data.paperwork.held_out.generate import as_mail, with_xml
 from helpers import CourseError
 from helpers.config.settings import CHOICE_CHANGED
 
+pytestmark = pytest.mark.slow
+
 GOOD = RIGHT["a deposit"]
 VALUES = {"supplier": "Fern Catering Ltd", "date": "2025-01-14", "currency": "GBP"}
 VALUES |= {"net": "500.00", "tax": "100.00", "total": "600.00"}

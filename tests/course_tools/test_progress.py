@@ -16,6 +16,8 @@ from course_tools import __main__ as cli
 from helpers import exercises
 from helpers.config import files
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 LESSON = "notebooks/16_retrieval.ipynb"
 FIRST, SECOND, THIRD = (name for name in exercises.names() if name.startswith("16."))

@@ -21,6 +21,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from helpers.documents import DocumentError, limits, page_images, read_document
 
+pytestmark = pytest.mark.slow
+
 FONT = str(findfont("DejaVu Sans"))
 ROWS = [("Shopping list", ""), ("Green apples", "12.50"), ("Brown bread", "3.75")]
 TEXT = "Shopping list\nGreen apples 12.50\nBrown bread 3.75"
@@ -249,7 +251,6 @@ def test_no_file_a_folder_and_the_limits_on_bytes_and_pages(tmp_path):
             read_document(tmp_path / name)
 
 
-@pytest.mark.slow
 def test_a_fifty_megapixel_photo_and_a_thin_strip(tmp_path):
     photo = Image.new("L", (8200, 6150), "white")
     photo.paste(note().resize((7000, 3000)), (500, 1500))

@@ -11,9 +11,11 @@ from PIL import Image, ImageDraw, ImageFont
 from helpers.documents import UNREAD, korean, read_document
 
 FONT = Path("/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc")
-pytestmark = pytest.mark.skipif(
-    not (FONT.exists() and korean.program()), reason="needs tesseract-ocr-kor and fonts-noto-cjk"
-)
+INSTALLED = FONT.exists() and korean.program()
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not INSTALLED, reason="needs tesseract-ocr-kor and fonts-noto-cjk"),
+]
 
 
 @pytest.fixture

@@ -16,6 +16,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from helpers.documents import STRUCK_OUT, UNREAD, DocumentError, attached_xml, read_document
 
+pytestmark = pytest.mark.slow
+
 INVOICE = '<?xml version="1.0" encoding="ISO-8859-1"?><Invoice>Café</Invoice>'.encode("latin-1")
 
 

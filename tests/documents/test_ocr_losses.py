@@ -6,6 +6,8 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from helpers.documents import UNREAD, DocumentError, ocr_lines, read_document
 
+pytestmark = pytest.mark.slow
+
 FOREIGN = "მწვანე ვაშლი და პური"  # As unknown to the usual model as Hangul, and in a font we have.
 
 

@@ -14,6 +14,8 @@ from reportlab.platypus import Paragraph
 
 from helpers.documents import UNREAD, DocumentError, Page, ocr_lines, page_images, read_document
 
+pytestmark = pytest.mark.slow
+
 PROSE = [
     "The ferry leaves the north pier at dawn, and calls at each of the islands before it turns "
     "for home with the post and whatever the farmers have to sell.",

@@ -12,6 +12,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from helpers.documents import UNREAD, DocumentError, limits, page_images, read_document
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def read(tmp_path):

@@ -12,6 +12,8 @@ import pytest
 import helpers
 from apps.alfred.bills.accounts import make_accounts
 
+pytestmark = pytest.mark.slow
+
 BILL = "din_letter_1.pdf"
 
 
@@ -31,7 +33,6 @@ def test_a_hosted_provider_takes_the_schema(go_live, truth, provider):
     assert (entry["values"]["total"], entry["doubts"]) == (truth["total"], [])
 
 
-@pytest.mark.slow
 def test_the_readers_folder_comes_first_and_is_all_that_a_live_model_is_asked(
     go_live, folder, truth
 ):

@@ -6,8 +6,11 @@ import pytest
 
 from helpers.display.tracebacks import AFTER_AN_ASSERT
 
-SLEEP = "import time\nprint('waiting', flush=True)\ntime.sleep(120)"
-AWAIT = "import asyncio\nprint('waiting', flush=True)\nawait asyncio.sleep(120)"
+pytestmark = pytest.mark.slow
+
+# Short naps, since ipykernel notices an interrupt of `await` only when its event loop next wakes.
+SLEEP = "import time\nprint('waiting', flush=True)\nwhile True: time.sleep(0.1)"
+AWAIT = "import asyncio\nprint('waiting', flush=True)\nwhile True: await asyncio.sleep(0.1)"
 
 
 @pytest.fixture
@@ -39,7 +42,6 @@ def test_the_typed_chat_skips_blank_lines_and_a_miss_is_short(kernel):
     assert kernel.failed and "No recording" in shown[1] and len(shown) <= 6
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lesson", "words"),
     [
@@ -51,14 +53,13 @@ def test_the_typed_chat_skips_blank_lines_and_a_miss_is_short(kernel):
 def test_a_lessons_server_outlives_an_interrupt(kernel, lesson, words):
     uses_the_server = kernel.run_until(lesson, words)
     for cell in (SLEEP, AWAIT):
-        _, advice = kernel.run(cell, interrupt_at="waiting")
-        assert "The cell was interrupted." in advice
+        shown = "\n".join(kernel.run(cell, interrupt_at="waiting"))
+        assert "The cell was interrupted." in shown and "Traceback" not in shown
     kernel.run("time.sleep(1)")  # A server that got the signal takes a moment to end.
     shown = kernel.run(uses_the_server)
     assert not kernel.failed, shown
 
 
-@pytest.mark.slow
 def test_langgraph_dev_answers_only_studios_page_and_is_named_once_it_has_stopped(kernel):
     uses_the_server = kernel.run_until("12", "assistants.search()")
     (url,) = kernel.run("print(server.url)")

@@ -17,6 +17,8 @@ from course_tools.local_model.convert import convert
 from helpers import CourseError
 from helpers.config import providers, settings
 
+pytestmark = pytest.mark.slow
+
 OLLAMA = """
 import json, os, subprocess, sys
 from http.server import BaseHTTPRequestHandler, HTTPServer

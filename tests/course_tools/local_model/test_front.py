@@ -24,6 +24,8 @@ from course_tools.local_model import constraint, front
 from course_tools.local_model.constraint import OTHERS, SEVERAL
 from helpers.config import models
 
+pytestmark = pytest.mark.slow
+
 
 class Ollama(BaseHTTPRequestHandler):
     """Writes each scripted reply a character at a time, if the request's grammar allows it."""
