@@ -35,6 +35,8 @@ def pytest_configure(config):
     os.environ.update(
         COURSE_ENV_FILE=os.devnull, COURSE_ON_MISS="fail", COURSE_USAGE_FOLDER=folder.name
     )
+    os.environ["OMP_NUM_THREADS"] = "1"  # Every core has a worker, so OCR's threads would fight.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Scores of processes import the same files.
 
 
 @pytest.hookimpl(wrapper=True)

@@ -62,6 +62,7 @@ def test_the_notebooks_stub_is_not_attempted_and_would_fail(name, answer_from, m
     assert helpers.check(name, stub).status == "failed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "right", "wrong", "hint"),
     [(name, *mistake) for name, mistakes in WRONG_ANSWERS.items() for mistake in mistakes],

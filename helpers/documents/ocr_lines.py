@@ -1,6 +1,7 @@
 """RapidOCR's reading of single lines, with their losses marked and their wide gaps found."""
 
 import cmath
+import os
 import re
 import threading
 from dataclasses import dataclass, field
@@ -33,6 +34,8 @@ def engine(shortest_line: int = 320) -> Any:
         "Global.return_word_box": True,  # Where each letter is, to see which were skipped.
         "Rec.rec_img_shape": [3, 48, shortest_line],
     }
+    if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():  # ONNX Runtime ignores it.
+        settings["EngineConfig.onnxruntime.intra_op_num_threads"] = int(threads)
     return RapidOCR(params=settings)
 
 
