@@ -84,3 +84,10 @@ def test_a_blurred_line_under_a_sharp_one_is_marked(tmp_path):
 
 def test_a_baht_sign_is_not_passed_off_as_a_letter(scan):
     assert UNREAD in scan("Thank you for your order", "Total ฿450.00").text
+
+
+@pytest.mark.parametrize(("setting", "threads"), [("1", 1), ("", 0), ("4,2", 0)])  # 0: every core.
+def test_the_number_of_threads_can_be_limited(monkeypatch, setting, threads):
+    monkeypatch.setenv("OMP_NUM_THREADS", setting)
+    detector = ocr_lines.engine.__wrapped__().text_det.session.session
+    assert detector.get_session_options().intra_op_num_threads == threads

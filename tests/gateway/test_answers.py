@@ -83,6 +83,7 @@ def test_the_recordings_are_there_under_a_live_provider(local):
     assert local.calls == []
 
 
+@pytest.mark.slow
 def test_requests_made_at_once_each_get_their_own_answer_and_are_all_kept(local, path):
     os.environ["OPENAI_API_KEY"] = "sk-secret"
     prompts = [f"질문 {number}" for number in range(32)] * 2
@@ -162,6 +163,7 @@ def test_answers_from_two_templates_are_not_mixed(local, monkeypatch):
     assert local.calls == []
 
 
+@pytest.mark.slow
 def test_a_child_process_records_through_its_parent(local, path):
     model = connect("record")
     child = (

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-import jsonschema
 from fastapi import HTTPException
 from langchain.messages import HumanMessage, ToolCall
 from langchain.tools import BaseTool
@@ -71,6 +70,8 @@ class Decision(BaseModel):
 
 def problem_with(args: dict[str, Any], schema: Any) -> str | None:
     """Why a tool cannot take these arguments. An MCP tool's schema is JSON, and not a class."""
+    import jsonschema  # Late: beside Jupyter's libraries, it adds seconds to every start.
+
     if not is_storable(args):
         return "A number is too large, or a character is not allowed."
     try:
