@@ -89,5 +89,5 @@ def test_a_baht_sign_is_not_passed_off_as_a_letter(scan):
 @pytest.mark.parametrize(("setting", "threads"), [("1", 1), ("", 0), ("4,2", 0)])  # 0: every core.
 def test_the_number_of_threads_can_be_limited(monkeypatch, setting, threads):
     monkeypatch.setenv("OMP_NUM_THREADS", setting)
-    detector = ocr_lines.engine.__wrapped__().text_det.session.session
+    detector = ocr_lines.engine.__wrapped__()._load_det_model().session.session
     assert detector.get_session_options().intra_op_num_threads == threads
