@@ -33,8 +33,8 @@ test: setup ## Lint, check types, run the tests and compare every stored output
 test-slow: setup ## Run the slow tests: every cell twice, mutated solutions, browsers, PostgreSQL
 	$(BIN)/course test --slow
 
-test-install: setup ## Test the wheel, the git address and a lone notebook (needs a network)
-	$(BIN)/python -m pytest --quiet -m registry tests/test_installed.py
+test-install: setup ## Test the wheel, the git address, a lone notebook and the reranker (needs a network)
+	$(BIN)/python -m pytest --quiet -m registry tests/test_installed.py tests/apps/test_reranker.py
 
 model: .venv/model-installed ## Build and start the local model
 	$(BIN)/course model

@@ -1,4 +1,4 @@
-"""The recording of the reranker's scores, with a stand-in for the model."""
+"""The recording of the reranker's scores, with a stand-in for the model; and the real model."""
 
 import pytest
 
@@ -38,3 +38,11 @@ def test_a_damaged_recording_is_named(tmp_path):
     (path := tmp_path / "scores.json").write_text("{")
     with pytest.raises(CourseError, match="scores.json is missing or damaged"):
         Reranker(path)
+
+
+@pytest.mark.registry
+def test_the_real_model_prefers_the_answer_to_the_questions_words_and_takes_a_long_text():
+    texts = ["The bakery opens at six.", "We met at the bakery one time.", "Flour. " * 2000]
+    encoder, question = model.CrossEncoder(), "What time does the bakery open?"
+    answer, same_words, long = (encoder.score(question, text) for text in texts)
+    assert answer > 5 and same_words < 0 and long < -5
