@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 from tqdm import tqdm
 from traitlets.config import Config
 
-from helpers.config import environment
+from helpers.config import environment, settings
 from helpers.config.errors import CourseError
 from helpers.config.files import course_folder, work_folder
 from helpers.gateway import usage
@@ -23,8 +23,7 @@ class Outcome(NamedTuple):
     lesson: str
     error: str
     seconds: float
-    calls: int
-    tokens: int
+    calls: list[usage.Call]
 
 
 def execute(
@@ -54,11 +53,12 @@ def execute(
 def run(lessons: list[Path], jobs: int) -> None:
     """Run lessons into runs/, leaving the originals alone, and report on them all."""
     environment.restore()
+    kind = "replayed" if settings.load().provider == "recorded" else "live"
     folder = work_folder() / "runs"
     folder.mkdir(exist_ok=True)
     # Processes, because papermill changes the working directory.
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
-        runs = [pool.submit(_attempt, lesson, folder) for lesson in dict.fromkeys(lessons)]
+        runs = [pool.submit(_attempt, lesson, folder, kind) for lesson in dict.fromkeys(lessons)]
         try:
             for _ in tqdm(as_completed(runs), total=len(runs), unit="lesson", disable=None):
                 pass
@@ -66,14 +66,18 @@ def run(lessons: list[Path], jobs: int) -> None:
             pool.shutdown(cancel_futures=True)
     outcomes = [each.result() for each in runs]
     print(f"{'lesson':38}{'result':8}{'seconds':>8}{'model calls':>13}{'tokens':>9}")
-    for lesson, error, seconds, calls, tokens in outcomes:
-        print(f"{lesson:38}{'failed' if error else 'passed':8}{seconds:8.1f}{calls:13}{tokens:9,}")
+    for lesson, error, seconds, calls in outcomes:
+        result, tokens = "failed" if error else "passed", sum(call.tokens for call in calls)
+        print(f"{lesson:38}{result:8}{seconds:8.1f}{len(calls):13}{tokens:9,}")
+    unreported = [call for outcome in outcomes for call in outcome.calls if not call.tokens]
+    if kind == "live" and unreported:
+        print(f"The provider reported no tokens for {len(unreported)} of these calls.")
     print(f"The executed notebooks are in {folder}.", flush=True)
     if errors := [outcome.error for outcome in outcomes if outcome.error]:
         raise CourseError("\n".join(errors))
 
 
-def _attempt(lesson: Path, folder: Path) -> Outcome:
+def _attempt(lesson: Path, folder: Path, kind: str) -> Outcome:
     start, error = time.monotonic(), ""
     output = folder / f"{_name(lesson)}.ipynb"
     output.parent.mkdir(exist_ok=True)
@@ -84,12 +88,8 @@ def _attempt(lesson: Path, folder: Path) -> Outcome:
             error = str(failure)
         except Exception as failure:  # A damaged notebook or a dead kernel stops only its lesson.
             error = f"{_name(lesson)} could not be run: {type(failure).__name__}: {failure}"
-        # A live run's count already includes any cells that it replayed.
-        calls = usage.calls(counts, lesson.stem, "live") or usage.calls(
-            counts, lesson.stem, "replayed"
-        )
-    tokens = sum(call.tokens for call in calls)
-    return Outcome(_name(lesson), error, time.monotonic() - start, len(calls), tokens)
+        calls = usage.calls(counts, lesson.stem, kind)
+    return Outcome(_name(lesson), error, time.monotonic() - start, calls)
 
 
 def _name(lesson: Path) -> str:

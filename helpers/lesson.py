@@ -1,6 +1,7 @@
 """`setup`: the first call of every lesson, and the one place that wires the rest together."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -71,7 +72,7 @@ def setup(lesson: str | None = None, *, probe: bool = True) -> Course:
     path = files.find_recording(lesson)
     settings = _read_settings(path)
 
-    live = _connect_provider(settings, probe)
+    live = _connect_provider(settings, path, probe)
     answers, address, endpoint = _open_recording(path, settings, live)
     search_url = _connect_search(settings, address)
 
@@ -113,7 +114,7 @@ def _read_settings(recording: Path | None) -> Settings:
     return settings
 
 
-def _connect_provider(settings: Settings, probe: bool) -> Endpoint | None:
+def _connect_provider(settings: Settings, path: Path | None, probe: bool) -> Endpoint | None:
     """Return the live provider, or None for the recordings."""
     routing.stop_earlier_clients()
     if settings.provider == "recorded":
@@ -121,7 +122,9 @@ def _connect_provider(settings: Settings, probe: bool) -> Endpoint | None:
     endpoint = providers.live_endpoint(settings)
     if probe:
         providers.require_ready(endpoint)
-    return routing.through_relay(endpoint, settings)
+    folder = settings.get("COURSE_USAGE_FOLDER")
+    count = partial(usage.note_live_reply, folder, path.stem) if folder and path else None
+    return routing.through_relay(endpoint, settings, count)
 
 
 def _open_recording(
@@ -141,8 +144,6 @@ def _open_recording(
         if endpoint.provider in providers.OPENAI_LAYERS:
             endpoint = replace(endpoint, native_url=address.native_url)
             environment.export({KEY_NAMES[endpoint.provider]: address.key})
-    elif path and (folder := settings.get("COURSE_USAGE_FOLDER")):
-        usage.count_live_calls(folder, path.stem)
     routing.point_clients_at(endpoint)
     return answers, address, endpoint
 

@@ -159,6 +159,7 @@ class OpenAI(ChatCompletions):
         ]
         whole = {"id": _id("resp"), "created_at": 1, "model": body["model"], "output": output}
         whole["status"] = "completed"
+        whole["usage"] = {"input_tokens": 3, "output_tokens": 2, "total_tokens": 5}
         if not body.get("stream"):
             return whole
         at = {"type": "response.output_text.delta", "output_index": 0, "content_index": 0}

@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any
 
 from agent_replay.errors import ReplayError
+from agent_replay.models import call_to_model
 from agent_replay.server import Reply, Request, Server
 from helpers.config.errors import CourseError
 from helpers.config.settings import CHOICE_CHANGED
@@ -20,13 +21,17 @@ OF_ONE_CONNECTION = ("host", "connection", "keep-alive", "transfer-encoding", "c
 
 @dataclass(frozen=True)
 class Target:
-    """Where calls go. `check` sees each request's body, and raises CourseError to stop it."""
+    """Where calls go. `check` sees each request's body, and raises CourseError to stop it.
+
+    `count` is given each reply of a model, or as much of it as came before the client left.
+    """
 
     url: str
     key: str = field(repr=False)
     model: str
     check: Callable[[bytes], None] = field(compare=False)
     proxy: str | None = None
+    count: Callable[[str], None] | None = field(default=None, compare=False)
 
 
 class Relay(Server):
@@ -65,7 +70,11 @@ class Relay(Server):
         url = f"{target.url}/{path}"
         onward = client.build_request(request.method, url, content=request.body, headers=headers)
         reply = client.send(onward, stream=True)
-        return Reply(reply.status_code, _end_to_end(reply.headers), _pieces(reply))
+        pieces = _pieces(reply)
+        to_model = call_to_model(request.method, onward.url.path, lambda: request.body)
+        if target.count and to_model and reply.is_success:
+            pieces = _counted(pieces, reply.headers, target.count)
+        return Reply(reply.status_code, _end_to_end(reply.headers), pieces)
 
 
 @cache
@@ -81,3 +90,17 @@ def _end_to_end(headers: Mapping[str, str]) -> dict[str, str]:
 def _pieces(reply: Any) -> Iterator[bytes]:
     with closing(reply):  # If the client leaves, this stops the model.
         yield from reply.iter_raw()
+
+
+def _counted(
+    pieces: Iterator[bytes], headers: Mapping[str, str], count: Callable[[str], None]
+) -> Iterator[bytes]:
+    import httpx2
+
+    passed = bytearray()
+    try:
+        for piece in pieces:
+            passed += piece
+            yield piece
+    finally:
+        count(httpx2.Response(200, headers=headers, content=bytes(passed)).text)  # Decompressed.

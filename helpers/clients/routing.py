@@ -1,5 +1,6 @@
 """Sending every client's calls to the present choice of provider, and each key to its own."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from helpers.clients.ollama_context import require_room
@@ -16,7 +17,9 @@ def stop_earlier_clients() -> None:
     relay().open.clear()
 
 
-def through_relay(endpoint: Endpoint, settings: Settings) -> Endpoint:
+def through_relay(
+    endpoint: Endpoint, settings: Settings, count: Callable[[str], None] | None
+) -> Endpoint:
     """Return the endpoint with the relay's address in place of the provider's."""
 
     def check(body: bytes) -> None:
@@ -27,7 +30,8 @@ def through_relay(endpoint: Endpoint, settings: Settings) -> Endpoint:
     root = endpoint.native_url or endpoint.url
     is_remote = endpoint.provider not in ("local", "ollama") and not endpoint.native_url
     proxy = settings.get("OPENAI_PROXY") if is_remote else ""
-    relayed = relay().address_of(Target(root, endpoint.key, endpoint.model, check, proxy or None))
+    target = Target(root, endpoint.key, endpoint.model, check, proxy or None, count)
+    relayed = relay().address_of(target)
     return replace(
         endpoint,
         url=relayed + endpoint.url.removeprefix(root),

@@ -1,10 +1,13 @@
 """What a run of a lesson used: a line of JSON for each call, for the process that started it."""
 
 import json
-from contextvars import ContextVar
-from functools import cache
+import re
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
+
+from agent_replay.entries import EVENTS, parsed, read_events
+
+CLAUDES_TOKENS = ("input", "cache_creation_input", "cache_read_input", "output")
 
 
 class Call(NamedTuple):
@@ -25,18 +28,22 @@ def calls(folder: str, lesson: str, kind: str) -> list[Call]:
     return [call for call in (Call(*json.loads(line)) for line in lines) if call.kind == kind]
 
 
-@cache
-def count_live_calls(folder: str, lesson: str) -> None:
-    """A live provider's calls do not pass the gateway, so LangChain is asked to report them."""
-    from langchain_core.callbacks import BaseCallbackHandler
-    from langchain_core.tracers.context import register_configure_hook
+def note_live_reply(folder: str, lesson: str, reply: str) -> None:
+    note(folder, lesson, Call("live", tokens_in(reply)))
 
-    class Counter(BaseCallbackHandler):
-        def on_llm_end(self, response: Any, **_: Any) -> None:
-            message = response.generations[0][0].message
-            if "model_name" in message.response_metadata:  # A scripted model has none.
-                tokens = (message.usage_metadata or {}).get("total_tokens", 0)
-                note(folder, lesson, Call("live", tokens))
 
-    counter = Counter()  # As the default, it is there in every thread and every cell.
-    register_configure_hook(ContextVar("course_usage", default=counter), inheritable=True)
+def tokens_in(reply: str) -> int:
+    """The tokens that a reply reports, whole or streamed, in any provider's form. 0 if none."""
+    events = [event["data"] for event in read_events(re.split(r"\r?\n", reply), EVENTS)]
+    counts: dict[str, int] = {}
+    for part in events or [parsed(reply)]:  # A stream's later counts replace its earlier ones.
+        match part:
+            case (
+                {"usage": dict(usage)}
+                | {"response": {"usage": dict(usage)}}  # OpenAI's Responses
+                | {"message": {"usage": dict(usage)}}  # Anthropic
+                | {"usageMetadata": dict(usage)}  # Gemini
+            ):
+                counts |= {name: n for name, n in usage.items() if isinstance(n, int)}
+    total = counts.get("total_tokens") or counts.get("totalTokenCount")
+    return total or sum(counts.get(f"{kind}_tokens", 0) for kind in CLAUDES_TOKENS)

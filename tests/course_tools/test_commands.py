@@ -126,7 +126,16 @@ def test_run_counts_a_live_providers_calls_and_tokens(folder, local):
     os.environ["COURSE_PROVIDER"] = "local"
     call = "ChatOpenAI(model=course.model, streaming=True, stream_usage=True).batch(['A', 'B'])"
     write_lesson(folder, "from langchain_openai import ChatOpenAI", call)
-    assert course("run", "99").stdout.splitlines()[1].split()[3:] == ["2", "10"]
+    report = course("run", "99").stdout
+    assert report.splitlines()[1].split()[3:] == ["2", "10"] and "no tokens" not in report
+
+
+def test_run_says_how_many_live_calls_reported_no_tokens(folder, go_live):
+    go_live("openai")
+    call = "ChatOpenAI(model=course.model, streaming=True, stream_usage=False).invoke('A')"
+    write_lesson(folder, "from langchain_openai import ChatOpenAI", call, "say('B')")
+    _, row, remark, _ = course("run", "99").stdout.splitlines()
+    assert row.split()[3:] == ["2", "5"] and "no tokens for 1 of these calls" in remark
 
 
 @pytest.mark.parametrize(
