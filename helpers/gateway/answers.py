@@ -115,8 +115,7 @@ class Answers:
         if position is None:
             raise self.player.miss(request, call, self._advice(call))
         entry = self.player.tape.entries[position]
-        tokens = (entry.get("reply", {}).get("usage") or {}).get("total_tokens", 0)
-        self._note(usage.Call("replayed", tokens, key_of(entry)))
+        self._note(usage.Call("replayed", usage.tokens_in(entry), key_of(entry)))
         reply = deliver(self.player.entry(position), call)
         if self._paced and not isinstance(reply.body, bytes):
             reply.body = _paced(reply.body)

@@ -1,11 +1,11 @@
 """What a run of a lesson used: a line of JSON for each call, for the process that started it."""
 
 import json
-import re
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from agent_replay.entries import EVENTS, parsed, read_events
+from agent_replay.entries import EVENTS, events_in, parsed
+from agent_replay.server import Json
 
 CLAUDES_TOKENS = ("input", "cache_creation_input", "cache_read_input", "output")
 
@@ -29,14 +29,15 @@ def calls(folder: str, lesson: str, kind: str) -> list[Call]:
 
 
 def note_live_reply(folder: str, lesson: str, reply: str) -> None:
-    note(folder, lesson, Call("live", tokens_in(reply)))
+    entry = {"events": events_in(reply, EVENTS), "reply": parsed(reply)}
+    note(folder, lesson, Call("live", tokens_in(entry)))
 
 
-def tokens_in(reply: str) -> int:
-    """The tokens that a reply reports, whole or streamed, in any provider's form. 0 if none."""
-    events = [event["data"] for event in read_events(re.split(r"\r?\n", reply), EVENTS)]
+def tokens_in(entry: Json) -> int:
+    """The tokens that an entry's reply or events report, in any provider's form. 0 if none."""
+    parts = [entry.get("reply"), *(event["data"] for event in entry.get("events", []))]
     counts: dict[str, int] = {}
-    for part in events or [parsed(reply)]:  # A stream's later counts replace its earlier ones.
+    for part in parts:  # A stream's later counts replace its earlier ones.
         match part:
             case (
                 {"usage": dict(usage)}

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -114,6 +115,11 @@ def read_events(lines: Iterable[str], kind: str) -> Iterator[Json]:
             if "data" in event:
                 yield event | {"data": parsed(event["data"])}
             event = {}
+
+
+def events_in(text: str, kind: str) -> list[Json]:
+    """The same for a whole stream, whose last event may lack its blank line."""
+    return list(read_events([*re.split(r"\r\n?|\n", text), ""], kind))
 
 
 def parsed(text: str) -> Any:

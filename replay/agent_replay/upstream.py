@@ -1,7 +1,6 @@
 """Asking a real server, and making sure that a model's reply is whole before anyone keeps it."""
 
 import base64
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from . import chat, models
-from .entries import EVENTS, LINES, Call, parsed, read_events
+from .entries import EVENTS, LINES, Call, events_in, parsed, read_events
 from .errors import ReplayError
 from .server import Json, Request
 
@@ -72,9 +71,8 @@ class Sender:
             body, kind = response.read(), response.headers.get("content-type", "")
         entry = call.asked()
         if EVENTS in kind or LINES in kind:
-            lines = re.split(r"\r\n?|\n", response.text)
             entry["headers"] = {"content-type": kind}
-            entry["events"] = [*read_events([*lines, ""], kind)]
+            entry["events"] = events_in(response.text, kind)
         if call.to_model:
             return self._models_entry(entry, call, response.text, self.name(request))
         kept = {name: response.headers[name] for name in KEPT_HEADERS if name in response.headers}

@@ -72,13 +72,27 @@ def test_a_compressed_embedding_counts_and_a_refusal_or_a_listing_does_not(folde
     assert counted() == [7]
 
 
-def test_claudes_cached_tokens_count_and_its_last_output_count_replaces_the_first():
+@slow
+@pytest.mark.parametrize("provider", ["anthropic", "gemini"])
+def test_a_recording_of_another_provider_has_its_tokens_too(go_live, counted, tmp_path, provider):
+    go_live(provider)
+    model = helpers.setup("mine").chat_model()
+    list(model.stream("Hello."))
+    model.invoke("Good night.")
+    assert [call.tokens for call in usage.calls(str(tmp_path), "mine", "replayed")] == [5, 5]
+
+
+@pytest.mark.parametrize("ending", ["\r\n\r\n", ""])
+def test_claudes_cached_tokens_count_and_its_last_output_count_wins(counted, tmp_path, ending):
     first = {"input_tokens": 3, "cache_read_input_tokens": 900, "output_tokens": 1}
     last = {"input_tokens": None, "output_tokens": 20}
     events = [{"message": {"usage": first}}, {"delta": {}, "usage": last}]
-    assert usage.tokens_in("".join(f"data: {json.dumps(e)}\r\n\r\n" for e in events)) == 923
+    stream = "\r\n\r\n".join(f"data: {json.dumps(event)}" for event in events) + ending
+    usage.note_live_reply(str(tmp_path), "00_setup", stream)
+    assert counted() == [923]
 
 
 @pytest.mark.parametrize("reply", ["", "<html>", '{"usage": null}', 'data: {"usage": {"tot'])
-def test_a_reply_that_reports_nothing_has_no_tokens(reply):
-    assert usage.tokens_in(reply) == 0
+def test_a_reply_that_reports_nothing_has_no_tokens(counted, tmp_path, reply):
+    usage.note_live_reply(str(tmp_path), "00_setup", reply)
+    assert counted() == [0]
