@@ -32,6 +32,19 @@ def test_an_edit_is_shown_before_what_the_lesson_expected(kernel):
     assert own_error[-1] == "ConnectError: Mine." and "Handler failed" not in "".join(own_error)
 
 
+def test_lesson_21_sees_an_edit_of_the_same_size_in_the_same_second(kernel):
+    kernel.run(kernel.run_until("21", "def pytest("))
+    for eggs, failing in [(1, ()), (2, ("test_eggs",))]:
+        shown = kernel.run(f"""
+            import os
+            write("larder.py", "EGGS = {eggs}")
+            os.utime(Path(project.name, "larder.py"), (1, 1))
+            write("test_eggs.py", "import larder\\ndef test_eggs(): assert larder.EGGS == 1")
+            pytest("test_eggs.py", failing={failing})
+        """)
+        assert not kernel.failed, shown
+
+
 def test_the_typed_chat_skips_blank_lines_and_a_miss_is_short(kernel):
     cell = "typed = True\n" + kernel.run_until("04", "input(")
     shown = kernel.run(cell, typed=["", "How many eggs do we have?", "  ", "Quit"])
