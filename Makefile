@@ -2,21 +2,24 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/uv pip install --python .venv --compile-bytecode --constraint requirements.txt
 
-.PHONY: help setup lab run progress doctor chef studio test test-slow test-install model record test-live site bench lock
+.PHONY: help setup lab run progress update doctor chef studio test test-slow test-install model record test-live site bench lock
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{printf "make %-13s %s\n", $$1, $$2}'
 
 setup: .venv/dev-installed ## Install the locked libraries into .venv
 
-lab: .venv/installed ## Open the course in JupyterLab (PORT=8888; EDITION=ko for Korean)
-	$(BIN)/course lab $(if $(PORT),--port $(PORT)) $(if $(EDITION),--edition $(EDITION))
+lab: .venv/installed ## Open your copy in JupyterLab (PORT=8888; EDITION=ko; ORIGINALS=1)
+	$(BIN)/course lab $(if $(PORT),--port $(PORT)) $(if $(EDITION),--edition $(EDITION)) $(if $(ORIGINALS),--originals)
 
 run: .venv/installed ## Execute the lessons into runs/ (LESSON=04 for one)
-	$(BIN)/course run $(LESSON)
+	$(BIN)/course run $(LESSON) $(if $(ORIGINALS),--originals)
 
 progress: .venv/installed ## Show which exercises your notebooks have solved
 	$(BIN)/course progress
+
+update: .venv/installed ## Bring your copy up to date, after a git pull
+	$(BIN)/course update
 
 doctor: .venv/installed ## Check the installation, the settings and the model
 	$(BIN)/course doctor

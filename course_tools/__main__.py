@@ -1,6 +1,7 @@
 """The `course` command. Each make target is a line or two over it."""
 
 import errno
+import io
 import sys
 
 import typer
@@ -24,6 +25,8 @@ for title, module in [("For learners", learners), ("For authors", authors)]:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A Windows pipe lacks most letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="course")
     except OSError as error:
@@ -32,6 +35,8 @@ def main() -> None:
                 f"{error.filename} is read-only, or not yours. Change its permissions, "
                 "or work in a copy: `course init DIR`, in a folder of your own."
             )
+        if error.errno == errno.ENOSPC:
+            sys.exit("The disk is full, and nothing was lost. Make room, and run this again.")
         sys.exit(str(error))
     except CourseError as error:
         sys.exit(str(error))

@@ -1,5 +1,6 @@
 """What the learners' commands and the authors' share."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,7 @@ from helpers.config.errors import CourseError
 
 Lessons = Annotated[list[str] | None, typer.Argument(help="Such as 04 or ko/04. Default: all.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="How many lessons to run at once.")]
+Originals = Annotated[bool, typer.Option("--originals", help="For authors: not your copy.")]
 
 
 def chosen(names: list[str] | None) -> list[Path]:
@@ -30,11 +32,22 @@ def _notebooks(name: str) -> list[Path]:
 
 
 def python(*command: str | Path, cwd: Path | None = None) -> None:
-    finished = subprocess.run([sys.executable, "-m", *command], cwd=cwd or files.course_folder())
+    # Without this, on Windows, libraries read their own UTF-8 files in the system's code page.
+    variables = os.environ | {"PYTHONUTF8": "1"}
+    folder = cwd or files.course_folder()
+    finished = subprocess.run([sys.executable, "-m", *command], cwd=folder, env=variables)
     if finished.returncode:
         sys.exit(finished.returncode)
 
 
-def require_own_copy() -> None:
+def require_course() -> None:
     if files.course_folder() == files.PACKAGED:
         raise CourseError("There is no course here. Run `course init DIR`, and go to that folder.")
+
+
+def enter_own_copy() -> None:
+    """From a clone, go to the learner's copy, if they have one."""
+    os.environ.pop("COURSE_FOLDER", None)  # A notebook may have run this command.
+    copy = files.course_folder() / files.OWN_COPY
+    if files.enclosing_course(copy) == copy:
+        os.chdir(copy)

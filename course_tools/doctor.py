@@ -26,7 +26,8 @@ def libraries() -> str:
     from packaging.utils import canonicalize_name
 
     lock = files.original_folder() / "requirements.txt"
-    pins = [Requirement(line) for line in lock.read_text().splitlines() if line[:1].isalnum()]
+    lines = lock.read_text("utf-8").splitlines()
+    pins = [Requirement(line) for line in lines if line[:1].isalnum()]
     installed = {canonicalize_name(each.name): each.version for each in metadata.distributions()}
     wanted = [Requirement(line) for line in metadata.requires("langgraph-course") or []]
     problems = []

@@ -35,7 +35,7 @@ def require(language: str) -> list[Path]:
         raise CourseError(f"There is no edition {language!r}. Choose from: {', '.join(others)}.")
     raise CourseError(
         f"There is no edition {language!r} here. "
-        "In the course's folder, `course init .` adds the files that a copy lacks."
+        "In the course's folder, `course update` adds the files that a copy lacks."
     )
 
 

@@ -2,14 +2,21 @@
 
 import json
 import os
-import sysconfig
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from course_tools import copies, editions, starter
-from course_tools.common import Jobs, Lessons, chosen, python, require_own_copy
+from course_tools.common import (
+    Jobs,
+    Lessons,
+    Originals,
+    chosen,
+    enter_own_copy,
+    python,
+    require_course,
+)
 from course_tools.doctor import examine
 from helpers.config import environment, files, settings
 from helpers.lesson import setup
@@ -21,6 +28,7 @@ PORT = typer.Option(min=0, max=65535)
 def init(folder: Folder) -> None:
     """Make your own copy of the course. No file is overwritten."""
     copies.init(folder)
+    print("Go to that folder and run `course lab`.")
 
 
 def new(folder: Folder) -> None:
@@ -32,38 +40,41 @@ def lab(
     context: typer.Context,
     port: Annotated[int | None, PORT] = None,
     edition: Annotated[str | None, typer.Option(help="A translation: ko is Korean.")] = None,
+    originals: Originals = False,
 ) -> None:
-    """Open the course in JupyterLab. Any other option, such as --no-browser, is Jupyter's."""
-    require_own_copy()
-    first = (editions.require(edition) if edition else files.lessons())[0]
-    options = {
-        "--LabApp.default_url": f"/lab/tree/{first.relative_to(files.course_folder()).as_posix()}",
-        "--MappingKernelManager.transport_encryption": "auto",
-    }
-    if port is not None:
-        options["--port"] = str(port)
-    if os.name == "posix":  # Jupyter would open a login shell, which may reset the PATH.
-        shell = {"shell_command": [os.environ.get("SHELL") or "sh"]}
-        options["--ServerApp.terminado_settings"] = repr(shell)
-    given = {argument.partition("=")[0] for argument in context.args}
-    ours = [f"{name}={value}" for name, value in options.items() if name not in given]
-    if os.name == "posix" and os.geteuid() == 0 and "--allow-root" not in given:
-        ours.append("--allow-root")
-    path = [sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)]
-    environment.export({"PATH": os.pathsep.join(path)})  # So that its terminals have `course`.
-    python("jupyterlab", *ours, *context.args)
+    """Open your copy in JupyterLab. Any other option, such as --no-browser, is Jupyter's."""
+    from course_tools.lab import start
+
+    require_course()
+    if not originals:
+        here = files.course_folder()
+        if here == files.original_folder() and not files.read_notes(here / files.OWN_COPY):
+            copies.copy_the_clone(here)
+        enter_own_copy()
+        if copies.update_waits(files.course_folder()):
+            print(copies.UPDATE_WAITS, flush=True)
+    start((editions.require(edition) if edition else files.lessons())[0], port, context.args)
+
+
+def update() -> None:
+    """Bring your copy up to date with the installed course. Your changes are kept."""
+    enter_own_copy()
+    require_course()
+    copies.update(files.course_folder())
 
 
 def progress() -> None:
     """Show which exercises your saved notebooks have solved."""
     from course_tools.progress import report
 
-    require_own_copy()
+    enter_own_copy()
+    require_course()
     report()
 
 
 def restore(lesson: Annotated[str, typer.Argument(help="Such as 04, ko/04 or a path.")]) -> None:
     """Make a lesson or a file as new, keeping your version beside it."""
+    enter_own_copy()
     copies.restore(lesson)
 
 
@@ -73,6 +84,7 @@ def doctor(
     ] = False,
 ) -> None:
     """Check the installation, the settings and the model."""
+    enter_own_copy()
     raise typer.Exit(0 if examine(try_model) else 1)
 
 
@@ -88,10 +100,12 @@ def model(stop: Annotated[bool, typer.Option("--stop", help="Stop it instead.")]
         print("It answers whatever the recordings cannot. Stop it with `course model --stop`.")
 
 
-def run(lessons: Lessons = None, jobs: Jobs = None) -> None:
+def run(lessons: Lessons = None, jobs: Jobs = None, originals: Originals = False) -> None:
     """Execute lessons into runs/."""
     from course_tools import runner
 
+    if not originals:
+        enter_own_copy()
     # A live model would only queue the calls, or limit their rate.
     usual = min(os.cpu_count() or 1, 8) if settings.load().provider == "recorded" else 1
     runner.run(chosen(lessons), jobs or usual)
@@ -115,9 +129,12 @@ def bills(
 
 
 def _run_app(name: str, *arguments: str | Path) -> None:
-    # The app runs in the course's folder, which may not be where the user's .env is.
-    environment.export({"COURSE_ENV_FILE": str(settings.env_file().absolute())})
-    python(f"apps.{name}", *arguments)
+    """Run the learner's copy of an app, in the folder that holds their .env and databases."""
+    enter_own_copy()
+    course = str(files.course_folder())
+    path = os.pathsep.join(filter(None, [course, os.environ.get("PYTHONPATH")]))
+    environment.export({"COURSE_FOLDER": course, "PYTHONPATH": path, "PYTHONSAFEPATH": "1"})
+    python(f"apps.{name}", *arguments, cwd=files.work_folder())
 
 
 def chef(
@@ -126,15 +143,16 @@ def chef(
     workers: Annotated[int, typer.Option(min=1)] = 1,
 ) -> None:
     """Start the chat service of lesson 13."""
-    require_own_copy()
-    python("apps.chef", f"--host={host}", f"--port={port}", f"--workers={workers}")
+    require_course()
+    _run_app("chef", f"--host={host}", f"--port={port}", f"--workers={workers}")
 
 
 def studio(port: Annotated[int, PORT] = 2024) -> None:
     """Serve the graphs of lesson 12 for LangGraph Studio."""
     from helpers.servers import OFFLINE
 
-    require_own_copy()
+    enter_own_copy()
+    require_course()
     # This process lives on, since its gateway answers the server.
     course = setup("12")
     options = json.dumps(course.model_options(temperature=0))
@@ -142,4 +160,18 @@ def studio(port: Annotated[int, PORT] = 2024) -> None:
     python("langgraph_cli", "dev", f"--port={port}", cwd=files.course_folder() / "apps/studio")
 
 
-COMMANDS = (init, new, lab, progress, restore, doctor, model, run, alfred, bills, chef, studio)
+COMMANDS = (
+    init,
+    new,
+    lab,
+    progress,
+    update,
+    restore,
+    doctor,
+    model,
+    run,
+    alfred,
+    bills,
+    chef,
+    studio,
+)

@@ -1,54 +1,59 @@
-"""The lessons' files as they were published, kept in one archive for `course restore`.
+"""The course as it was published: the files of a wheel, or those that git holds for a clone."""
 
-A downloaded zip has no git history, and an editable install has no second copy of the files.
-"""
-
-import io
+import shutil
 import subprocess
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from helpers.config import files
 from helpers.config.errors import CourseError
 
-ARCHIVE = Path(__file__).with_name("originals.zip")
 FOLDERS = ("notebooks", "exercises", "data", "apps")
+# .gitignore keeps .env, and so the keys, out of git. The docs and lesson 21 link to replay/.
+PARTS = [*FOLDERS, "docs", "README.md", "README.ko.md", "replay/README.md", "CHANGELOG.md"]
+PARTS += ["LICENSE", ".env.example", ".gitignore"]
+LITTER = ("__pycache__", ".*_cache", ".venv", ".env", ".langgraph_api", ".ipynb_checkpoints")
 
 
 def read() -> dict[str, bytes]:
     """Return each original's content, by its path in the course."""
-    with ZipFile(ARCHIVE) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+    root = files.original_folder()
+    if tracked := _git("ls-files", "-z", *PARTS):
+        changed = changed_in_the_clone()
+        return {
+            name: _as_committed(name) if name in changed else (root / name).read_bytes()
+            for name in _names(tracked)
+        }
+    return {name: (root / name).read_bytes() for name in names_under(root, *PARTS)}
 
 
-def changed_in(folder: Path) -> list[str]:
-    """Return the paths of the files that are missing, or differ from their originals."""
-    return [
-        name
-        for name, content in read().items()
-        if not (folder / name).is_file() or (folder / name).read_bytes() != content
-    ]
+def changed_in_the_clone() -> list[str]:
+    """Return the paths of the originals that have been edited or deleted, as far as git knows."""
+    return _names(_git("diff", "--name-only", "--relative", "-z", "--", *PARTS))
 
 
-def require_unchanged(folder: Path) -> None:
-    if changed := changed_in(folder):
-        commands = "".join(f"\n  course restore {name}" for name in changed)
-        raise CourseError(
-            "The tests are of the course as it was published, and these files have changed. "
-            f"To bring one back, and keep yours beside it:{commands}\n"
-            "If you are changing the course itself, run `course seal` to make them the originals."
-        )
+def names_under(root: Path, *parts: str) -> list[str]:
+    """Return the path of each file in these parts of a folder, apart from caches and keys."""
+    is_litter = shutil.ignore_patterns(*LITTER)
+    found = [path for part in parts for path in (root / part, *(root / part).rglob("*"))]
+    names = [path.relative_to(root) for path in sorted(found) if path.is_file()]
+    return [name.as_posix() for name in names if not is_litter(root, list(name.parts))]
 
 
-def seal(clone: Path) -> None:
-    """Make the files that git tracks the originals. Equal files give an equal archive."""
-    listing = subprocess.run(["git", "ls-files", "-z", *FOLDERS], cwd=clone, capture_output=True)
-    names = [name for name in listing.stdout.decode().split("\0") if (clone / name).is_file()]
-    if not names:
-        raise CourseError("Only a git clone of the course can be sealed.")
-    packed = io.BytesIO()
-    with ZipFile(packed, "w") as archive:
-        for name in names:
-            archive.writestr(ZipInfo(name), (clone / name).read_bytes(), ZIP_DEFLATED)
-    files.write_atomically(clone / "course_tools" / ARCHIVE.name, packed.getvalue())
-    print(f"Sealed {len(names)} files. Commit course_tools/{ARCHIVE.name} with them.")
+def _as_committed(name: str) -> bytes:
+    content = _git("show", f":./{name}")
+    if content is None:
+        raise CourseError(f"{name} has a merge conflict. `git status` says how to settle it.")
+    return content
+
+
+def _names(listing: bytes | None) -> list[str]:
+    return (listing or b"").decode().split("\0")[:-1]
+
+
+def _git(*arguments: str) -> bytes | None:
+    """What git prints, or None if it fails or the originals are not in a clone."""
+    root = files.original_folder()
+    if not ((root / ".git").exists() and shutil.which("git")):
+        return None
+    done = subprocess.run(["git", *arguments], cwd=root, capture_output=True)
+    return None if done.returncode else done.stdout

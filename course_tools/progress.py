@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,12 +48,12 @@ class Lesson(NamedTuple):
 
 
 def report() -> None:
-    current = exercises.names()
-    notebooks = [
-        _read(path, own)
-        for path in _paths()
-        if (own := [exercise for exercise in current if exercise[:2] == path.name[:2]])
-    ]
+    names_in = cache(exercises.names)
+    notebooks = []
+    for path in _paths():
+        names = names_in(files.earlier_folder(path.stem))
+        if own := [exercise for exercise in names if exercise[:2] == path.name[:2]]:
+            notebooks.append(_read(path, own))
     lessons = _combine_editions(notebooks)
     for lesson in lessons:
         print(_line(lesson))

@@ -15,7 +15,7 @@ from traitlets.config import Config
 
 from helpers.config import environment, settings
 from helpers.config.errors import CourseError
-from helpers.config.files import course_folder, work_folder
+from helpers.config.files import PACKAGED, course_folder, work_folder
 from helpers.gateway import usage
 
 
@@ -32,12 +32,12 @@ def execute(
     """Run a lesson in a fresh kernel, with these added to its environment."""
     logging.getLogger("papermill").setLevel(logging.ERROR)
     environment.restore()  # The kernel reads .env for itself.
-    environment.export(variables)
+    environment.export({"PYTHONUTF8": "1", **variables})
     try:
         return papermill.execute_notebook(
             lesson,
             output,
-            cwd=work_folder(),
+            cwd=work_folder() if course_folder() == PACKAGED else course_folder(),
             config=Config(KernelManager=Config(transport_encryption="auto")),
             # Jupyter interrupts a kernel to stop it, which the kernel sometimes logs as an error.
             extra_arguments=["--log-level=CRITICAL"],

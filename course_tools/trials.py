@@ -9,9 +9,8 @@ from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from agent_replay.server import Json
-from helpers.config import files
+from helpers.config import files, mishaps
 from helpers.config.errors import CourseError
-from helpers.display import tracebacks
 from helpers.gateway.answers import open_recording
 from helpers.lesson import Course, setup
 
@@ -126,15 +125,15 @@ def _quiet_setup(lesson: str) -> Course:
 
 @contextmanager
 def _explained(course: Course) -> Iterator[None]:
+    mishaps.take()
     try:
         yield
     except (CourseError, ImportError):
         raise
-    except Exception as error:  # A provider's own message is not shown, since it may quote the key.
-        known = tracebacks.explain(error, course._endpoint, course.embedding_model)
-        other = f"The request failed with {type(error).__name__}. Check COURSE_BASE_URL, and that "
-        other += f"COURSE_MODEL ({course.model}) is a chat model there that can do this."
-        raise CourseError(known or other) from None
+    except Exception as error:
+        if mishap := mishaps.take():
+            raise CourseError(mishap.advice) from None
+        raise CourseError(f"{course.model} failed: {type(error).__name__}: {error}") from None
 
 
 def lessons_that_need(trial: str) -> list[str]:

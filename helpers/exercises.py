@@ -10,6 +10,7 @@ import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import takewhile
+from pathlib import Path
 from typing import Any, Literal
 
 from helpers.config.errors import CourseError
@@ -95,14 +96,14 @@ def read_solution(name: str) -> tuple[str, str]:
     return "\n".join(line[2:] for line in comments), "\n".join(lines[len(comments) :]).strip()
 
 
-def names() -> list[str]:
-    return list(_solutions())
+def names(folder: Path | None = None) -> list[str]:
+    return list(_solutions(folder))
 
 
-def _solutions() -> dict[str, str]:
+def _solutions(folder: Path | None = None) -> dict[str, str]:
     """The text under each `# %% NAME` heading of the solutions files, by name."""
     sections: dict[str, str] = {}
-    for path in sorted(course_folder().glob("exercises/lesson_*/solutions.py")):
+    for path in sorted((folder or course_folder()).glob("exercises/lesson_*/solutions.py")):
         _, *parts = re.split(r"^# %% (.+)\n", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
         sections.update(zip(parts[::2], parts[1::2], strict=True))
     return sections

@@ -27,7 +27,8 @@ def loaded_versions() -> dict[str, str]:
 
 
 def run(*arguments: str | Path) -> None:
-    done = subprocess.run([sys.executable, "-m", *arguments], capture_output=True, text=True)
+    command = [sys.executable, "-m", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if done.returncode:  # A child's own output would not reach the notebook.
         raise RuntimeError(f"The course could not be installed:\n{done.stderr[-2000:]}")
 

@@ -9,6 +9,7 @@ from helpers import clients, gateway
 from helpers.clients import routing
 from helpers.config import environment, files, models, providers
 from helpers.config.errors import CourseError
+from helpers.config.frontend import notebook_shell
 from helpers.config.providers import Endpoint
 from helpers.config.settings import KEY_NAMES, Settings, load
 from helpers.display import tracebacks
@@ -69,17 +70,21 @@ def setup(lesson: str | None = None, *, probe: bool = True) -> Course:
     A name that is no lesson's gets a recording of its own, and no name gets none.
     Without `probe`, a live provider need not be up yet, as suits a service.
     """
+    environment.restore()
+    settings = _read_settings(files.find_recording(lesson))
+    earlier = _use_earlier_files(files.find_recording(lesson))
     path = files.find_recording(lesson)
-    settings = _read_settings(path)
 
     live = _connect_provider(settings, path, probe)
     answers, address, endpoint = _open_recording(path, settings, live)
     search_url = _connect_search(settings, address)
 
     embedding_model = endpoint.embedding_model or models.EMBEDDING_NAME
-    tracebacks.shorten(endpoint, embedding_model, gateway.ERROR_TYPE)
+    tracebacks.shorten()
     searches = ". Searches go to Tavily" if settings.search == "tavily" else ""
     print(f"Answers come from {_describe_source(answers, live)}{searches}.")
+    if earlier:
+        print(earlier)
     return Course(
         model=endpoint.model,
         provider=settings.provider,
@@ -112,6 +117,17 @@ def _read_settings(recording: Path | None) -> Settings:
             "Set COURSE_PROVIDER as well, or remove COURSE_VISION_MODEL to read with OCR."
         )
     return settings
+
+
+def _use_earlier_files(recording: Path | None) -> str:
+    """A notebook that `course update` left as it was gets the files that it was written for."""
+    if not (recording and notebook_shell() and (folder := files.earlier_folder(recording.stem))):
+        return ""
+    environment.export({"COURSE_FOLDER": str(folder)})
+    return (
+        f"This lesson has a new version: `course restore {recording.stem[:2]}` puts it beside "
+        f"yours. Yours reads its data and apps from earlier/{folder.name}/."
+    )
 
 
 def _connect_provider(settings: Settings, path: Path | None, probe: bool) -> Endpoint | None:

@@ -16,15 +16,12 @@ import httpx
 import psutil
 
 from helpers.config.errors import CourseError
+from helpers.config.network import NO_CALLS_HOME
 
 START_SECONDS = 120
-# Without these, `langgraph dev` reports its use, looks for a newer version, and lets any web page
-# in the user's browser read its threads.
-OFFLINE = {
-    "LANGGRAPH_CLI_NO_ANALYTICS": "1",
-    "LANGGRAPH_NO_VERSION_CHECK": "true",
-    "CORS_ALLOW_ORIGINS": "https://smith.langchain.com,https://eu.smith.langchain.com",
-}
+STUDIO = "https://smith.langchain.com,https://eu.smith.langchain.com"
+# Else `langgraph dev` lets any web page in the user's browser read its threads.
+OFFLINE = {**NO_CALLS_HOME, "CORS_ALLOW_ORIGINS": STUDIO}
 
 
 def kill_family(parent: subprocess.Popen[bytes]) -> None:

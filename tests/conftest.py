@@ -8,7 +8,7 @@ import pytest
 from contract_servers import CONTRACTS, KEY
 from stand_in import StandIn
 
-from helpers.config import environment, files, settings
+from helpers.config import environment, files, mishaps, settings
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = files.with_scratch()
@@ -20,6 +20,7 @@ def own_environment():
     del os.environ["COURSE_USAGE_FOLDER"]
     yield
     environment.restore()
+    mishaps.take()
     settings._typed_keys.clear()
     os.environ.clear()
     os.environ.update(before)

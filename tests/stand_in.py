@@ -26,6 +26,7 @@ class StandIn(ThreadingHTTPServer):
         self.calls = []
         self.bodies = []
         self.status = 200
+        self.statuses = []  # For the first replies.
         self.delay = 0
         self.may_finish.set()
         self.finish_reason = "stop"  # None breaks the reply off.
@@ -52,8 +53,8 @@ class Handler(BaseHTTPRequestHandler):
         if self.server.raw is not None:
             kind = "text/event-stream" if body.get("stream") else "application/json"
             return self.reply(self.server.status, self.server.raw, kind)
-        if self.server.status != 200:
-            return self.reply(self.server.status, json.dumps({"error": {"message": "staged"}}))
+        if (status := (self.server.statuses or [self.server.status]).pop(0)) != 200:
+            return self.reply(status, json.dumps({"error": {"message": "staged"}}))
         if "input" in body:
             vectors = [{"index": n, "embedding": [len(t), 1]} for n, t in enumerate(body["input"])]
             return self.reply(200, json.dumps({"data": vectors}))
@@ -72,7 +73,9 @@ class Handler(BaseHTTPRequestHandler):
         ]  # fmt: skip
         chunks.append({"choices": [], "usage": usage})
         head["object"] = "chat.completion.chunk"
-        first, *rest = (f"data: {json.dumps(head | chunk)}\n\n" for chunk in chunks)
+        first, *rest = (
+            f"data: {json.dumps(head | chunk, ensure_ascii=False)}\n\n" for chunk in chunks
+        )
         self.reply(200, first, "text/event-stream")
         self.server.may_finish.wait()
         self.wfile.write("".join([*rest, "data: [DONE]\n\n"]).encode())

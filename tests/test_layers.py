@@ -1,13 +1,14 @@
 """Imports point one way, as docs/architecture.md says."""
 
 import ast
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
 FOLDERS = {"agent_replay": ROOT / "replay/agent_replay"}
-NOT_PACKAGES = {"docs", "notebooks", "replay", "runs", "site", "tests"}
+NOT_PACKAGES = {"docs", "my-course", "notebooks", "replay", "runs", "site", "tests"}
 MAY_USE = {
     "agent_replay": [],
     "helpers": ["agent_replay"],
@@ -38,8 +39,10 @@ def imports_of(package):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 names |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom) and node.level == 0:
-                names |= {f"{node.module}.{alias.name}" for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                here = ".".join([package, *path.relative_to(folder).parts[:-1]])
+                module = resolve_name("." * node.level + (node.module or ""), here)
+                names |= {f"{module}.{alias.name}" for alias in node.names}
     assert names, f"{package} has no code"
     return {name for name in names if name.split(".")[0] in PACKAGES and not within(name, package)}
 

@@ -68,7 +68,7 @@ def _explain(error: BaseException | None) -> HTTPException:
     if isinstance(error, ContextOverflowError):
         return HTTPException(502, "That is too long for the model. Send a shorter message.")
     if getattr(error, "code", None) == NO_RECORDING_CODE:
-        advice = "Run `make model`, or set COURSE_PROVIDER in .env."
+        advice = "Run `make model`, or choose a provider in lesson 00, and start again."
         return HTTPException(502, f"The recordings have no answer to that. {advice}")
     if CHOICE_CHANGED in str(error):  # Each provider's client keeps an error's code elsewhere.
         return HTTPException(502, "The settings in .env have changed. Start the service again.")

@@ -4,6 +4,11 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 RUN := $(BIN)/python -m
 INSTALL := $(RUN) uv pip install --quiet --python .venv --compile-bytecode -c requirements.txt -r pyproject.toml
 
+# Else, on Windows, libraries read their own UTF-8 files in the system's code page.
+export PYTHONUTF8 := 1
+export LANGGRAPH_CLI_NO_ANALYTICS := 1
+export LANGGRAPH_NO_VERSION_CHECK := true
+
 .PHONY: run test eval baseline record studio lock
 
 run: .venv/installed

@@ -1,14 +1,21 @@
 """The commands for writing and proving the course."""
 
 import json
+import sys
 from typing import Annotated
 
 import typer
 
 from course_tools import editions, originals
-from course_tools.common import Jobs, Lessons, chosen, python, require_own_copy
+from course_tools.common import Jobs, Lessons, chosen, python, require_course
 from helpers.config import files, settings
 from helpers.config.errors import CourseError
+
+CHANGED = (
+    "These originals have been changed, which may be why: {}.\n"
+    "If that is a learner's work, save it elsewhere (the first `make lab` copies it into "
+    "my-course/), and then run `git restore .`"
+)
 
 
 def test(
@@ -32,8 +39,10 @@ def test(
         python("ruff", "format", "--check", without_learners)
         python("mypy")
         python(*pytest, "not slow and not registry")
-    finally:
-        originals.require_unchanged(folder)  # Whatever else failed, this may be why.
+    except SystemExit:
+        if changed := originals.changed_in_the_clone():
+            print(CHANGED.format(", ".join(changed)), file=sys.stderr)
+        raise
 
 
 def test_live(lessons: Lessons = None, jobs: Jobs = None) -> None:
@@ -58,7 +67,7 @@ def record(
     """Record what is missing, from the local model, and refresh the stored outputs."""
     from course_tools.authors import recorder
 
-    require_own_copy()
+    require_course()
     recorder.record_all(chosen(lessons), settings.load(), live)
 
 
@@ -69,10 +78,9 @@ def stamp(
     """Write the repository's address into the lessons, for Colab."""
     from course_tools.authors import stamper, translator
 
-    require_own_copy()
+    require_course()
     stamper.stamp(address, branch)
     translator.keep_in_step(files.lessons())
-    print("Now run `course seal`, and commit.")
 
 
 def translate(
@@ -83,7 +91,7 @@ def translate(
     """Bring the translations' catalogues up to date, and generate their notebooks."""
     from course_tools.authors import translator
 
-    require_own_copy()
+    require_course()
     for each in [language] if language else _languages():
         translator.translate(each)
 
@@ -102,9 +110,4 @@ def _languages() -> list[str]:
     return editions.languages()
 
 
-def seal() -> None:
-    """Make the lessons' files, as they are now, the originals that `course restore` brings back."""
-    originals.seal(files.course_folder())
-
-
-COMMANDS = (test, test_live, record, stamp, translate, untranslated, seal)
+COMMANDS = (test, test_live, record, stamp, translate, untranslated)

@@ -52,7 +52,7 @@ async def _deltas(
     body, has_steps = _ollama_request(request), bool(request.get("tools"))
     written = shown = ""
     async with ollama.stream("POST", "/api/chat", json=body) as response:
-        async for line in response.aiter_lines():
+        async for line in _lines(response):
             last.update(json.loads(line))
             if "error" in last:
                 raise _refusal(str(last["error"]))
@@ -75,6 +75,17 @@ async def _deltas(
         yield {"content": thought}
     for index, call in enumerate(calls):
         yield {"tool_calls": [_tool_call(index, call, tag)]}
+
+
+async def _lines(response: httpx.Response) -> AsyncGenerator[bytes, None]:
+    """httpx's own lines also end at U+0085, which Ollama leaves as it is inside a JSON text."""
+    rest = b""
+    async for piece in response.aiter_bytes():
+        *whole, rest = (rest + piece).split(b"\n")
+        for line in whole:
+            yield line
+    if rest:
+        yield rest
 
 
 def _ollama_request(request: Json) -> Json:

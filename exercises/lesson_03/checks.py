@@ -17,7 +17,8 @@ def check_scale(scale: Any) -> None:
         "is `scale` a tool?",
         lambda: isinstance(scale, BaseTool),
         True,
-        "Decorate the function with @tool(parse_docstring=True).",
+        "In the docstring, after a blank line, add `Args:` and a line for each argument. Give "
+        "each argument a type. Then decorate the function with @tool(parse_docstring=True).",
     )
     schema = convert_to_openai_tool(scale)["function"]["parameters"]["properties"]
     expect(

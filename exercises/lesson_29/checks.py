@@ -1,3 +1,4 @@
+import re
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -31,6 +32,17 @@ def writes(path: str, content: str) -> Any:
     return asks_for((f"write {path}", "write_file", {"file_path": path, "content": content}))
 
 
+def pairings(text: str) -> dict[str, str]:
+    """Each dish with a wine: in the order of the text, or within a clause that names both."""
+    dishes, wines = "fish|beef", "sancerre|barolo"
+    found = dict(zip(re.findall(dishes, text), re.findall(wines, text), strict=False))
+    for clause in re.split(r"[.;\n]", text):
+        match re.findall(dishes, clause), re.findall(wines, clause):
+            case [dish], [wine]:
+                found[dish] = wine
+    return found
+
+
 def check_wine_skill(wine_skill: Callable) -> None:
     """deepagents lists your skill, and its facts stay out of the prompt until they are needed."""
 
@@ -47,9 +59,7 @@ def check_wine_skill(wine_skill: Callable) -> None:
             "is it listed?": bool(listed),
             "does its description say 'wine'?": "wine" in rest.partition("\n")[0],
             "wines in the prompt": [name for name in ("sancerre", "barolo") if name in prompt],
-            "missing": [
-                word for word in ("fish", "sancerre", "beef", "barolo") if word not in body
-            ],
+            "the wine for each dish": pairings(body),
         }
 
     header = "Start the text with a line of ---, then `name: wine` and a description, then ---."
@@ -61,7 +71,11 @@ def check_wine_skill(wine_skill: Callable) -> None:
             Part("is it listed?", True, header),
             Part("does its description say 'wine'?", True, "Say when the skill is of use."),
             Part("wines in the prompt", [], "Keep the facts out of the description."),
-            Part("missing", [], "Put each dish and its wine after the header."),
+            Part(
+                "the wine for each dish",
+                {"fish": "sancerre", "beef": "barolo"},
+                "After the header, give each dish with its wine, in a sentence or a line each.",
+            ),
         ],
     )
 
@@ -69,8 +83,11 @@ def check_wine_skill(wine_skill: Callable) -> None:
 def check_house_rules(house_rules: Callable) -> None:
     """The agent reads all but the private files, and writes only notes."""
 
+    public = ["/archive/a.txt", "/notes/a.txt", "/a.txt", "/privateer/a.txt"]
+    private = ["/private/will.txt", "/private/wills/a.txt", "/private/wills/2019/b.pdf"]
+
     def allowed(call: Any) -> bool:
-        old = dict.fromkeys(["archive/a.txt", "private/wills/a.txt", "notes/a.txt"], "Old.")
+        old = {path.lstrip("/"): "Old." for path in (*public, *private)}
         with TemporaryDirectory() as folder:
             files = FilesystemMiddleware(
                 backend=folder_with(folder, old), permissions=house_rules()
@@ -83,13 +100,13 @@ def check_house_rules(house_rules: Callable) -> None:
             f"may a scripted model {call.tool_calls[0]['id']}?", lambda: allowed(call), may, hint
         )
 
-    judge(call=reads("/archive/a.txt"), may=True, hint="Only /private is closed to reading.")
-    judge(call=reads("/notes/a.txt"), may=True, hint="Only /private is closed to reading.")
-    judge(call=reads("/private/wills/a.txt"), may=False, hint="** matches folders at any depth.")
-    judge(
-        call=writes("/notes/may/b.txt", "New."), may=True, hint="The first matching rule decides."
-    )
-    for path in ("/archive/b.txt", "/private/b.txt", "/b.txt"):
+    for path in public:
+        judge(call=reads(path), may=True, hint="Only /private is closed to reading.")
+    for path in private:
+        judge(call=reads(path), may=False, hint="** matches files and folders at any depth.")
+    for path in ("/notes/b.txt", "/notes/may/b.md"):
+        judge(call=writes(path, "New."), may=True, hint="The first matching rule decides.")
+    for path in ("/archive/b.txt", "/private/b.txt", "/b.txt", "/notes2/b.txt", "/a/b/c.txt"):
         judge(call=writes(path, "New."), may=False, hint="What no rule matches is allowed.")
 
 

@@ -7,7 +7,6 @@ from langchain_anthropic import ChatAnthropic
 
 class ChatClaude(ChatAnthropic):
     def with_structured_output(self, *arguments: Any, **options: Any) -> Any:
-        # LangChain's default is to force a tool call, which the newest models do not allow.
-        if (self.profile or {}).get("structured_output", True):
-            options.setdefault("method", "json_schema")
+        # LangChain's default forces a tool call or, for a model that thinks, only hopes for one.
+        options.setdefault("method", "json_schema")
         return super().with_structured_output(*arguments, **options)

@@ -5,31 +5,38 @@ processes. All of them take their address from `setup`, so the check is made at 
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from agent_replay.entries import EVENTS, lines_of, parsed
 from agent_replay.errors import ReplayError
-from agent_replay.models import call_to_model
+from agent_replay.masking import Secrets
+from agent_replay.models import call_to_model, failure_in
 from agent_replay.server import Reply, Request, Server
+from helpers.clients.failures import Failure
+from helpers.config import mishaps
 from helpers.config.errors import CourseError
 from helpers.config.settings import CHOICE_CHANGED
 
-OF_ONE_CONNECTION = ("host", "connection", "keep-alive", "transfer-encoding", "content-length")
+OF_ONE_CONNECTION = {"host", "connection", "keep-alive", "transfer-encoding", "content-length"}
+OF_ONE_CONNECTION |= {"accept-encoding", "content-encoding"}  # A reply is passed on decompressed.
 
 
 @dataclass(frozen=True)
 class Target:
     """Where calls go. `check` sees each request's body, and raises CourseError to stop it.
 
-    `count` is given each reply of a model, or as much of it as came before the client left.
+    `explain` gives the advice for a failure. `count` is given each reply of a model, or as much
+    of it as came before the client left.
     """
 
     url: str
     key: str = field(repr=False)
     model: str
     check: Callable[[bytes], None] = field(compare=False)
+    explain: Callable[[Failure], str] = field(compare=False)
     proxy: str | None = None
     count: Callable[[str], None] | None = field(default=None, compare=False)
 
@@ -56,25 +63,88 @@ class Relay(Server):
         """If the provider's connection fails, the client's is closed too, and it reports that."""
 
     def _pass_on(self, request: Request) -> Reply:
+        mishaps.forget(request.body)  # This may be a retry.
         number, _, path = request.url.removeprefix("/").partition("/")
-        if not (opened := self.open.get(number)):
-            raise ReplayError(CHOICE_CHANGED, "settings_changed")
-        target, client = opened
         try:
+            if number not in self.open:
+                raise CourseError(CHOICE_CHANGED, code="settings_changed")
+            target, client = self.open[number]
             target.check(request.body)
         except CourseError as error:
+            mishaps.note(request.body, str(error), stops_the_cell=error.code == "settings_changed")
             raise ReplayError(str(error), error.code) from None
-        headers = {"accept-encoding": "identity"}
-        for name, value in _end_to_end(request.headers).items():
-            headers[name] = value.replace(self.key, target.key)
+        headers = {
+            name: value.replace(self.key, target.key)
+            for name, value in _end_to_end(request.headers).items()
+        }
         url = f"{target.url}/{path}"
         onward = client.build_request(request.method, url, content=request.body, headers=headers)
-        reply = client.send(onward, stream=True)
-        pieces = _pieces(reply)
-        to_model = call_to_model(request.method, onward.url.path, lambda: request.body)
-        if target.count and to_model and reply.is_success:
-            pieces = _counted(pieces, reply.headers, target.count)
-        return Reply(reply.status_code, _end_to_end(reply.headers), pieces)
+        return _Exchange(target, request, onward.url.path).reply(client, onward)
+
+
+class _Exchange:
+    """One call to a provider. Its reply is passed on without the key, and a failure is noted."""
+
+    def __init__(self, target: Target, request: Request, path: str) -> None:
+        self._target, self._request, self._path = target, request, path
+        self._to_model = call_to_model(request.method, path, lambda: request.body)
+        self._secrets = Secrets()
+        self._secrets.add(target.key)
+
+    def reply(self, client: Any, onward: Any) -> Reply:
+        with self._watching_the_connection():
+            reply = client.send(onward, stream=True)
+            headers = self._secrets.masked(_end_to_end(reply.headers))
+            if reply.is_success and EVENTS in headers.get("content-type", ""):
+                return Reply(reply.status_code, headers, self._events(reply))
+            with closing(reply):
+                body = self._without_key(reply.read())
+        text = body.decode(errors="replace")
+        if not reply.is_success:
+            self._note(reply.status_code, failure_in(parsed(text)) or parsed(text))
+        elif self._to_model and (said := _failure_or_page(text)):
+            raise ReplayError(self._note(reply.status_code, said), "bad_reply")
+        else:
+            self._count(text)
+        return Reply(reply.status_code, headers, body)
+
+    def _events(self, reply: Any) -> Iterator[bytes]:
+        passed = bytearray()
+        try:
+            with closing(reply), self._watching_the_connection():  # Closing it stops the model.
+                for line in map(self._without_key, lines_of(reply.iter_bytes())):
+                    data = line.decode(errors="replace").removeprefix("data:")
+                    if '"error"' in data and (said := failure_in(parsed(data))):
+                        self._note(reply.status_code, said)
+                    passed += line
+                    yield line
+        finally:
+            self._count(passed.decode(errors="replace"))
+
+    @contextmanager
+    def _watching_the_connection(self) -> Iterator[None]:
+        import httpx2
+
+        try:
+            yield
+        except httpx2.HTTPError:
+            self._note(None, "")
+            raise
+
+    def _without_key(self, body: bytes) -> bytes:
+        text = self._secrets.masked(body.decode(errors="surrogateescape"))
+        return bytes(text.encode(errors="surrogateescape"))
+
+    def _note(self, status: int | None, said: Any) -> str:
+        advice = self._target.explain(Failure(status, said, self._path))
+        # A lesson may provoke a 400, and catch it.
+        stops = bool(self._to_model) and status != 400
+        mishaps.note(self._request.body, advice, stops_the_cell=stops)
+        return advice
+
+    def _count(self, reply: str) -> None:
+        if self._target.count and self._to_model:
+            self._target.count(reply)
 
 
 @cache
@@ -87,20 +157,7 @@ def _end_to_end(headers: Mapping[str, str]) -> dict[str, str]:
     return {name: value for name, value in headers.items() if name not in OF_ONE_CONNECTION}
 
 
-def _pieces(reply: Any) -> Iterator[bytes]:
-    with closing(reply):  # If the client leaves, this stops the model.
-        yield from reply.iter_raw()
-
-
-def _counted(
-    pieces: Iterator[bytes], headers: Mapping[str, str], count: Callable[[str], None]
-) -> Iterator[bytes]:
-    import httpx2
-
-    passed = bytearray()
-    try:
-        for piece in pieces:
-            passed += piece
-            yield piece
-    finally:
-        count(httpx2.Response(200, headers=headers, content=bytes(passed)).text)  # Decompressed.
+def _failure_or_page(text: str) -> Any:
+    """What a reply of status 200 holds in place of an answer, such as a proxy's sign-in page."""
+    document = parsed(text)
+    return (text or "Nothing") if isinstance(document, str) else failure_in(document)

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
+from helpers.clients import failures
 from helpers.clients.ollama_context import require_room
 from helpers.clients.relay import Target, relay
 from helpers.config import environment
@@ -30,7 +32,8 @@ def through_relay(
     root = endpoint.native_url or endpoint.url
     is_remote = endpoint.provider not in ("local", "ollama") and not endpoint.native_url
     proxy = settings.get("OPENAI_PROXY") if is_remote else ""
-    target = Target(root, endpoint.key, endpoint.model, check, proxy or None, count)
+    explain = partial(failures.explain, endpoint)
+    target = Target(root, endpoint.key, endpoint.model, check, explain, proxy or None, count)
     relayed = relay().address_of(target)
     return replace(
         endpoint,
@@ -49,7 +52,7 @@ def tavily_url(settings: Settings) -> str:
         settings.require_unchanged()
 
     key, proxy = settings.key("TAVILY_API_KEY"), settings.get("TAVILY_HTTPS_PROXY")
-    return relay().address_of(Target(TAVILY, key, "", check, proxy or None))
+    return relay().address_of(Target(TAVILY, key, "", check, failures.of_tavily, proxy or None))
 
 
 def point_clients_at(endpoint: Endpoint) -> None:

@@ -1,8 +1,10 @@
 """Changing the provider from inside a notebook, where .env is hidden."""
 
 import getpass
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.util import find_spec
+from urllib.parse import urlsplit
 
 from dotenv import set_key
 
@@ -38,7 +40,7 @@ def choose_provider(
         model, base_url = model or present.model, base_url or present.base_url
     choice = Choice(provider, model, base_url)
     changes_for(choice, assume_key=True)  # A wrong choice is refused before any key is typed.
-    if provider in KEY_NAMES and (new_key or lacks_key(choice)):
+    if provider in KEY_NAMES and (new_key or lacks_key(choice) or _is_for_another_host(choice)):
         choice = Choice(provider, model, base_url, _ask_for_key(provider))
     elif choice == present:
         return print(f"The provider is {provider} already.")
@@ -50,15 +52,37 @@ def choose_provider(
 
 def present_choice() -> Choice:
     now = settings.read()
-    return Choice(now.provider, now.get("COURSE_MODEL"), now.get("COURSE_BASE_URL"))
+    return Choice(_provider_in(now), now.get("COURSE_MODEL"), now.get("COURSE_BASE_URL"))
+
+
+def _provider_in(now: Settings) -> str:
+    """As it is written, so that a misspelt one can be put right."""
+    return now.get("COURSE_PROVIDER").lower() or "recorded"
 
 
 def lacks_key(choice: Choice) -> bool:
-    """Is no key kept for this choice? A compatible server's key is for that server alone."""
-    now, name = settings.read(), KEY_NAMES[choice.provider]
-    if choice.provider == "compatible" and choice.base_url != now.get("COURSE_BASE_URL"):
-        return True
-    return not (now.get(name) or colab.secret(name, seconds=60))
+    name = KEY_NAMES[choice.provider]
+    return not (settings.read().get(name) or colab.secret(name))
+
+
+def _compatible_host(now: Settings) -> str:
+    """The host that COMPATIBLE_API_KEY was given for. Empty if there is none, or it is unknown."""
+    if now.get("COMPATIBLE_API_KEY") in ("", providers.NO_KEY):
+        return ""
+    if _provider_in(now) == "compatible":
+        return _host(now.get("COURSE_BASE_URL"))
+    return now.get("COMPATIBLE_KEY_HOST")
+
+
+def _is_for_another_host(choice: Choice) -> bool:
+    known = _compatible_host(settings.read())
+    return choice.provider == "compatible" and known not in ("", _host(choice.base_url))
+
+
+def _host(url: str) -> str:
+    with suppress(ValueError):
+        return urlsplit(url.strip()).hostname or ""
+    return ""
 
 
 def changes_for(choice: Choice, assume_key: bool = False) -> dict[str, str]:
@@ -66,17 +90,18 @@ def changes_for(choice: Choice, assume_key: bool = False) -> dict[str, str]:
     now, key_name = settings.read(), KEY_NAMES.get(choice.provider)
     changes = {"COURSE_PROVIDER": choice.provider, "COURSE_MODEL": choice.model.strip()}
     changes["COURSE_BASE_URL"] = choice.base_url.strip()
-    if choice.provider != now.provider:  # These name models of the earlier provider.
+    if choice.provider != _provider_in(now):
+        if host := _compatible_host(now):  # Its address is about to go.
+            changes["COMPATIBLE_KEY_HOST"] = host
+        # These name models of the earlier provider.
         names = ("COURSE_VISION_MODEL", "COURSE_EMBEDDING_MODEL")
         changes |= {name: "" for name in names if now.get(name)}
     if choice.provider == "recorded" and now.search != "local":
         changes["COURSE_SEARCH"] = ""
     if key_name and choice.key.strip():
         changes[key_name] = choice.key.strip()
-    elif key_name and lacks_key(choice) and not assume_key:
-        if choice.provider != "compatible":
-            raise CourseError(f"No key was typed for {key_name}, so nothing has changed.")
-        changes[key_name] = providers.NO_KEY
+    elif key_name and choice.provider != "compatible" and lacks_key(choice) and not assume_key:
+        raise CourseError(f"No key was typed for {key_name}, so nothing has changed.")
     own = environment.without_exports()
     for name, value in changes.items():
         if own.get(name, "").strip() not in ("", value):
@@ -87,6 +112,11 @@ def changes_for(choice: Choice, assume_key: bool = False) -> dict[str, str]:
     if choice.provider != "recorded":
         any_key = {key_name: providers.NO_KEY} if key_name else {}
         providers.live_endpoint(Settings({**now.values, **any_key, **changes}))
+    if _is_for_another_host(choice) and not (choice.key.strip() or assume_key):
+        raise CourseError(
+            f"The saved key is for {_compatible_host(now)}, and is not sent to another host. "
+            f"Type this server's key, or the word {providers.NO_KEY} if it needs none."
+        )
     return changes
 
 
@@ -108,7 +138,8 @@ def _show_present_choice() -> None:
     if notebook_shell() and person_is_there() and find_spec("ipywidgets"):
         from helpers.config.provider_form import ProviderForm
 
-        return ProviderForm().show()
+        ProviderForm().show()
+        return print("If the form is gone or does not respond, as after a restart, run this cell.")
     print(f"The provider is {present_choice().provider}.")
     print('In JupyterLab, a form appears here. Elsewhere, name one: choose_provider("ollama").')
 
@@ -117,8 +148,8 @@ def _ask_for_key(provider: str) -> str:
     if not person_is_there():
         raise CourseError(f"Nobody is here to type {KEY_NAMES[provider]}. Add it to .env.")
     if provider == "compatible":
-        typed = getpass.getpass(f"{KEY_NAMES[provider]} (just Enter if it needs none): ")
-        return typed.strip() or providers.NO_KEY
+        prompt = f"{KEY_NAMES[provider]} (the word {providers.NO_KEY} if it needs none): "
+        return getpass.getpass(prompt).strip()
     if not (typed := getpass.getpass(f"{KEY_NAMES[provider]}: ").strip()):
         raise CourseError("No key was typed, so nothing has changed.")
     return typed

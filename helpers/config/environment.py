@@ -4,7 +4,6 @@ Each change can be taken back, so that the settings are never read from our own 
 """
 
 import os
-import urllib.request
 from collections.abc import Mapping
 
 # For each variable: what the user had, and what we put in its place. None means unset.
@@ -34,16 +33,6 @@ def without_exports() -> dict[str, str]:
         if variables.get(name) == written:
             variables[name] = original
     return {name: value for name, value in variables.items() if value is not None}
-
-
-def bypass_proxy_for_loopback() -> None:
-    """Keep requests to this machine away from a company's proxy, which could not deliver them."""
-    proxies = urllib.request.getproxies()
-    if proxies:  # Else a ChatOpenAI that is given one HTTP client builds another that ignores them.
-        export({"LANGCHAIN_OPENAI_TCP_KEEPALIVE": "0"})
-    if proxies and proxies.get("no") != "*":
-        exempt = ",".join(filter(None, [proxies.get("no"), "127.0.0.1,localhost,::1"]))
-        export({"no_proxy": exempt, "NO_PROXY": exempt})
 
 
 def _assign(name: str, value: str | None) -> None:

@@ -1,5 +1,7 @@
 """The one error that the course raises."""
 
+CHOOSE = "`import helpers; helpers.choose_provider()`"  # It works in a kernel that is new, too.
+
 
 class CourseError(Exception):
     """Something that the learner can put right. The message names the cause and the fix."""

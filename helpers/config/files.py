@@ -1,15 +1,19 @@
 """Where the course's files are, and how they are replaced."""
 
+import json
 import os
 import re
 import uuid
 from pathlib import Path
+from typing import Any
 
 from helpers.config.errors import CourseError
 
 PACKAGE = Path(__file__).resolve().parents[1]
 PACKAGED = PACKAGE / "course_files"  # In a wheel, and not in a clone.
 RECORDINGS, SCRATCH = "data/recordings", "notebooks/scratch.ipynb"
+OWN_COPY = "my-course"  # Inside a clone.
+NOTES = ".course.json"  # What `course update` knows about a folder.
 # By name, so that a learner's 04_my_notes.ipynb is never taken for a lesson.
 LESSONS = """
     00_setup 01_first_graph 02_streaming 03_tool_binding 04_toolnode_routing 05_web_search
@@ -30,13 +34,37 @@ def enclosing_course(start: Path) -> Path | None:
 
 
 def course_folder() -> Path:
+    """Where the lessons' files are. COURSE_FOLDER is how we tell a kernel or a child process."""
+    return Path(os.environ.get("COURSE_FOLDER") or _nearest_course())
+
+
+def _nearest_course() -> Path:
     """The course above the working directory, or else the one that came with this package."""
     return enclosing_course(Path.cwd()) or original_folder()
 
 
 def work_folder() -> Path:
-    """Where the user's own .env and runs/ go, which is never inside an installed package."""
-    return Path.cwd() if course_folder() == PACKAGED else course_folder()
+    """Where the user's own .env and runs/ go. A clone shares them with the copy inside it."""
+    folder = _nearest_course()
+    if folder.name == OWN_COPY and enclosing_course(folder.parent) == folder.parent:
+        return folder.parent
+    return Path.cwd() if folder == PACKAGED else folder
+
+
+def read_notes(folder: Path) -> dict[str, Any]:
+    path = folder / NOTES
+    try:
+        return dict(json.loads(path.read_bytes())) if path.exists() else {}
+    except (ValueError, TypeError):
+        raise CourseError(f"{path} is damaged. Delete it, and run `course update`.") from None
+
+
+def earlier_folder(lesson: str) -> Path | None:
+    """Where `course update` kept the files of a lesson that was rewritten after it was answered."""
+    place = read_notes(_nearest_course()).get("earlier", {}).get(lesson)
+    if place and not (_nearest_course() / place).is_dir():
+        raise CourseError(f"{place}/ has been deleted. Run `course restore {lesson[:2]}`.")
+    return _nearest_course() / place if place else None
 
 
 def original_folder() -> Path:
@@ -67,7 +95,7 @@ def find_lesson(name: str, folder: Path | None = None) -> Path:
 
 def _numbered(folder: Path | None) -> list[Path]:
     """Jupyter's "Duplicate" and `course restore` put a hyphen in the names of their copies."""
-    notebooks = ((folder or course_folder()) / "notebooks").glob("[0-9][0-9]_*.ipynb")
+    notebooks = ((folder or _nearest_course()) / "notebooks").glob("[0-9][0-9]_*.ipynb")
     return sorted(path for path in notebooks if path.stem[3:].isidentifier())
 
 

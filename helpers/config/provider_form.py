@@ -15,14 +15,13 @@ from helpers.config.settings import KEY_NAMES, PROVIDERS
 class ProviderForm:
     def __init__(self) -> None:
         present = choosing.present_choice()
-        self.provider = widgets.Dropdown(
-            description="Provider", options=PROVIDERS, value=present.provider
-        )
+        shown = present.provider if present.provider in PROVIDERS else "recorded"
+        self.provider = widgets.Dropdown(description="Provider", options=PROVIDERS, value=shown)
         self.model = widgets.Text(description="Model", placeholder="The provider's default")
         self.address = widgets.Text(description="Address", placeholder="The provider's default")
         self.key = widgets.Password(description="Key")
         self.button = widgets.Button(description="Save", button_style="primary")
-        self.status = widgets.HTML(f"The provider is <b>{present.provider}</b>.")
+        self.status = widgets.HTML(f"The provider is <b>{html.escape(present.provider[:24])}</b>.")
         self._fill_in()
         self.provider.observe(self._fill_in, "value")
         self.button.on_click(self._save)

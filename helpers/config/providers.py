@@ -10,7 +10,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from helpers.config import models
-from helpers.config.errors import CourseError
+from helpers.config.errors import CHOOSE, CourseError
 from helpers.config.settings import KEY_NAMES, Settings
 
 # Anthropic and the Hugging Face router embed nothing, and a compatible server may not.
@@ -37,6 +37,7 @@ HOSTED = {
 }
 OPENAI_LAYERS = {"anthropic": "/v1", "gemini": "/v1beta/openai"}  # Below the provider's own API.
 NO_KEY = "unused"  # The OpenAI client insists on a key even where the server wants none.
+GO_BACK = f"To go back to the recordings, or choose again, run {CHOOSE} in a new cell."
 PATIENCE = 3  # Seconds to wait for a server's list of models.
 
 
@@ -57,7 +58,8 @@ class Endpoint:
 
     def unreachable(self) -> str:
         address = urlsplit(self.real_url or self.url).netloc.rpartition("@")[2]
-        return f"There is no answer from {self.description} at {address}. {self.how_to_start}"
+        silent = f"There is no answer from {self.description} at {address}."
+        return f"{silent} {self.how_to_start}\n{GO_BACK}"
 
     def key_refused(self) -> str:
         refused = f"The key was refused by {self.description}."
@@ -151,7 +153,7 @@ def _require_pulled(endpoint: Endpoint, listing: bytes) -> None:
     if not names & {endpoint.model.lower(), f"{endpoint.model.lower()}:latest"}:
         ours = endpoint.model == models.NAME
         fix = "`make model`" if ours else f"`ollama pull {endpoint.model}`"
-        raise CourseError(f"Ollama does not have the model {endpoint.model}. Run {fix}.")
+        raise CourseError(f"Ollama does not have the model {endpoint.model}. Run {fix}.\n{GO_BACK}")
 
 
 def _ollama_url(host: str) -> str:

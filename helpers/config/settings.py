@@ -11,9 +11,9 @@ from pathlib import Path
 from dotenv import dotenv_values
 from dotenv.parser import parse_stream
 
-from helpers.config import colab, environment
-from helpers.config.errors import CourseError
-from helpers.config.files import work_folder
+from helpers.config import colab, environment, network
+from helpers.config.errors import CHOOSE, CourseError
+from helpers.config.files import OWN_COPY, work_folder
 from helpers.config.frontend import person_is_there
 
 PROVIDERS = (
@@ -84,14 +84,14 @@ class Settings:
 
     def key(self, name: str, default: str = "") -> str:
         """A secret. If it is missing and has no default, ask for it, if someone is there."""
-        value = self.get(name) or _typed_keys.get(name) or colab.secret(name, seconds=60) or default
+        value = self.get(name) or _typed_keys.get(name) or colab.secret(name) or default
         if not value and person_is_there():
             value = getpass.getpass(f"{name}: ").strip()
             _typed_keys[name] = value if _fits_in_a_header(value) else ""
         if not value:
             raise CourseError(
                 f"{name} is not set. To type it, or to go back to the recordings, run "
-                "helpers.choose_provider() in a new cell. Or add it to .env in the course folder, "
+                f"{CHOOSE} in a new cell. Or add it to .env in the course folder, "
                 "or on Colab to the notebook's secrets."
             )
         if not _fits_in_a_header(value):
@@ -128,8 +128,9 @@ def load(folder: Path | None = None) -> Settings:
     """Read the settings, and export those that the environment lacks, for the libraries."""
     environment.restore()
     chosen = read(folder)
+    chosen.choice("COURSE_PROVIDER", PROVIDERS)
     environment.export({k: v for k, v in chosen.values.items() if os.environ.get(k) != v})
-    environment.bypass_proxy_for_loopback()
+    network.prepare()
     return chosen
 
 
@@ -139,15 +140,22 @@ def read(folder: Path | None = None) -> Settings:
     in_file = _read_env_file(file)
     values |= {name: value for name, value in in_file.items() if not values.get(name, "").strip()}
     for name in NAMES:
-        if not Settings(values).get(name) and (value := colab.secret(name, seconds=3)):
+        if not Settings(values).get(name) and (value := colab.secret(name)):
             values[name] = value
-        if Settings(values).provider == "recorded":
+        if Settings(values).get("COURSE_PROVIDER").lower() in ("", "recorded"):
             break  # Each secret is a round trip to the browser, and the recordings need none.
     return Settings(values, file, in_file)
 
 
 def env_file(folder: Path | None = None) -> Path:
-    return Path(os.environ.get("COURSE_ENV_FILE", "").strip() or (folder or work_folder()) / ".env")
+    if named := os.environ.get("COURSE_ENV_FILE", "").strip():
+        return Path(named)
+    usual, inner = (folder or work_folder()) / ".env", work_folder() / OWN_COPY / ".env"
+    if folder or not inner.exists():
+        return usual
+    if usual.exists():  # Else a change to one of them would have no effect.
+        raise CourseError(f"There are two files of settings, {usual} and {inner}. Keep one.")
+    return inner
 
 
 def _fits_in_a_header(value: str) -> bool:

@@ -34,7 +34,8 @@ def draw(name: str) -> tuple[dict[str, str], dict[str, Any]]:
     font = f'fontname="{graphs.FONT}" fontsize=10 fontcolor="{INK}"'
     style = f"""
         graph [{font} bgcolor="{PAPER}" dpi={96 * graphs.SHARPNESS} pad=0.15 color="#6b7280"]
-        node [{font} shape=box style="rounded,filled" fillcolor="#d6e2fb" penwidth=0 height=0.3]
+        node [{font} label="\\N" shape=box style="rounded,filled" fillcolor="#d6e2fb" penwidth=0]
+        node [height=0.3]
         edge [{font} color="{INK}" arrowsize=0.7]
     """
     if sources[name].suffix == ".dot":

@@ -1,15 +1,15 @@
-"""In a notebook, replace the traceback of an error that learners often meet with short advice."""
+"""In a notebook, show an error in a few lines: the learner's own code, the cause, what to do."""
 
-import re
+import sys
+import traceback
 from asyncio import CancelledError
 from contextlib import suppress
 from types import TracebackType
 from typing import Any
 
+from helpers.config import mishaps
 from helpers.config.errors import CourseError
 from helpers.config.frontend import notebook_shell
-from helpers.config.providers import Endpoint
-from helpers.config.settings import CHOICE_CHANGED
 
 AFTER_AN_ASSERT = (
     "An edit, or another model, may be the cause. If the output looks right to you, go on."
@@ -17,84 +17,69 @@ AFTER_AN_ASSERT = (
 SERVER_STOPPED = (
     "No server answers at {address}. Run the cell that starts it, and the cells after that one."
 )
-# What a provider's 400 says when the model is at fault and not the request.
-LACKS = {
-    "temperature": r"temperature.*(support|deprecated)|unsupported.*temperature",
-    "tools": r"(tools|tool use|tool.?choice).*not (supported|enabled)|not support tools",
-    "a schema for its reply": r"(response_format|json_schema|output format).*not supported",
-}
+DOCSTRING = (
+    "With parse_docstring=True, a docstring needs a description, a blank line, and then `Args:` "
+    "with an indented `name: description` for each argument. Each argument needs a type."
+)
+WHOLE_TRACEBACK = "To see the libraries' lines too, run %tb in a new cell."
+MOST_FRAMES = 4
 
 
-def shorten(endpoint: Endpoint, embedder: str, our_type: str) -> None:
-    """Install the handler. An API error of type `our_type` already has a message for a learner."""
-    shell = notebook_shell()
-    if shell is None:
+def shorten() -> None:
+    """Install the handlers, if this is a notebook."""
+    if shell := notebook_shell():
+        shell.set_custom_exc((Exception, KeyboardInterrupt, CancelledError), _report)
+        shell.events.register("post_run_cell", _report_what_was_swallowed)
+
+
+def _report(shell: Any, kind: type, error: Any, trace: TracebackType, **options: Any) -> None:
+    if advice := _advice(error):
+        shell.showtraceback((CourseError, CourseError(advice), None))
+        sys.last_type, sys.last_value, sys.last_traceback = kind, error, trace  # For %tb.
         return
+    _, *frames = traceback.extract_tb(trace)  # The first is IPython's own.
+    own = [frame for frame in frames if shell.compile.format_code_name(frame.filename)]
+    if len(own) in (0, len(frames)) or hasattr(error, "_render_traceback_"):
+        shell.showtraceback((kind, error, trace))
+        return
+    lines = [
+        f"{' '.join(shell.compile.format_code_name(frame.filename))}, line {frame.lineno}: "
+        f"{frame.line}"
+        for frame in own[-MOST_FRAMES:]
+    ]
+    lines.append(f"\x1b[1;31m{kind.__name__}\x1b[0m: {_message(error)}")
+    lines += [DOCSTRING] if "docstring" in str(error) else []
+    error._render_traceback_ = lambda: [*lines, WHOLE_TRACEBACK]  # IPython shows this instead.
+    shell.showtraceback((kind, error, trace))
+    del error._render_traceback_
+
+
+def _message(error: BaseException) -> str:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return str(error)
+
+
+def _advice(error: BaseException) -> str:
     import httpx
-    import openai
-    from langchain_core.exceptions import ModelError
 
-    def advice(error: BaseException) -> str:
-        match error:
-            case AssertionError() if str(error).startswith("Expected "):
-                return f"{error}\n{AFTER_AN_ASSERT}"
-            case KeyboardInterrupt() | CancelledError():
-                return "The cell was interrupted. Run it again before you go on."
-            case httpx.ConnectError():
-                with suppress(RuntimeError):  # One that a learner raised has no request.
-                    if (url := error.request.url).host == "127.0.0.1":
-                        return SERVER_STOPPED.format(address=url.netloc.decode())
-            case openai.APIError(body={"type": kind, "message": str(message)}) if kind == our_type:
-                return message
-            case openai.APIError() | ModelError():
-                return explain(error, endpoint, embedder)
-        return ""
-
-    def report(_: Any, kind: type, error: BaseException, trace: TracebackType, **__: Any) -> None:
-        if message := advice(error):
-            shell.showtraceback((CourseError, CourseError(message), None))
-        else:
-            shell.showtraceback((kind, error, trace))
-
-    interrupts = (KeyboardInterrupt, CancelledError)  # The second, in a cell that uses `await`.
-    errors = (AssertionError, httpx.ConnectError, openai.APIError, ModelError)
-    shell.set_custom_exc((*interrupts, *errors), report)
-
-
-def explain(error: Exception, endpoint: Endpoint, embedder: str) -> str:
-    """What is wrong with the provider's set-up, and what to do. Empty for any other error."""
-    if CHOICE_CHANGED in str(error):
-        return CHOICE_CHANGED
-    # Google's errors carry no request, and hold the status in their cause.
-    url = str(getattr(getattr(error, "request", None), "url", endpoint.native_url))
-    if not url.startswith(endpoint.native_url or endpoint.url):
-        return ""  # A client that the learner pointed elsewhere.
-    status = getattr(error, "status_code", None) or getattr(error.__cause__, "code", None)
-    said = str(error).lower()
-    if status == 401 or (status == 400 and "api key not valid" in said):
-        return endpoint.key_refused()
-    if status in (400, 404, 501) and url.endswith("/embeddings"):
-        pull = f"Run `ollama pull {embedder}`, or set" if endpoint.provider == "ollama" else "Set"
-        return (
-            f"The embedding model {embedder} was not found, or was refused, by "
-            f"{endpoint.description}. {pull} COURSE_EMBEDDING_MODEL to one that it has."
-        )
-    if status == 404:
-        return (
-            f"The model {endpoint.model}, or the one that you named, was not found by "
-            f"{endpoint.description}. Check COURSE_MODEL and COURSE_BASE_URL."
-        )
-    if status == 429:
-        return f"You have reached a limit at {endpoint.description}. Check your credit, or wait."
-    if status == 400 and "thought_signature" in said:
-        return "Gemini needs its own client for tools: make the model with course.chat_model()."
-    for feature, complaint in LACKS.items():
-        if status == 400 and re.search(complaint, said):
-            return (
-                f"{endpoint.model} refused {feature}: make the model with course.chat_model() "
-                "or, if you did, choose another with COURSE_MODEL."
-            )
-    # Three SDKs and their transports share no class for it.
-    if re.search("Connect|RemoteProtocol", type(error).__name__):
-        return endpoint.unreachable()
+    mishap = mishaps.take()
+    match error:
+        case KeyboardInterrupt() | CancelledError():  # The second, in a cell that uses `await`.
+            return "The cell was interrupted. Run it again before you go on."
+        case _ if mishap:
+            return mishap.advice
+        case AssertionError() if str(error).startswith("Expected "):
+            return f"{error}\n{AFTER_AN_ASSERT}"
+        case httpx.ConnectError():
+            with suppress(RuntimeError):  # One that a learner raised has no request.
+                if (url := error.request.url).host == "127.0.0.1":
+                    return SERVER_STOPPED.format(address=url.netloc.decode())
     return ""
+
+
+def _report_what_was_swallowed(result: Any) -> None:
+    """Else a failure in a server would pass unseen, above prose that says all went well."""
+    if (mishap := mishaps.take()) and mishap.stops_the_cell and result:
+        result.error_in_exec = error = CourseError(mishap.advice)
+        notebook_shell().showtraceback((CourseError, error, None))

@@ -5,14 +5,13 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from agent_replay.entries import Call
-from agent_replay.errors import ERROR_TYPE, ReplayError
+from agent_replay.errors import NO_RECORDING_CODE, ReplayError
 from agent_replay.server import Reply, Request, Server, json_reply
-from helpers.config import environment, files
+from helpers.config import environment, files, mishaps
 from helpers.config.errors import CourseError
-from helpers.gateway.answers import NATIVE, Answers
+from helpers.gateway.answers import NATIVE, STRICT_HEADER, Answers
 from helpers.search.corpus import Corpus
 
-__all__ = ["ERROR_TYPE", "Address", "serve"]
 PINNED = "/recorded"  # Below this path the recordings answer, whichever provider is chosen.
 
 
@@ -61,12 +60,17 @@ def _answer(answers: Answers, corpus: Corpus, request: Request) -> Reply:
         if not request.url.startswith(PINNED):
             answers.require_chosen()
         request.url = request.url.removeprefix(PINNED)
+        mishaps.forget(request.body)
         return answers.answer(request, call, _server().key)
     except CourseError as error:
+        mishaps.note(request.body, str(error))
         raise ReplayError(str(error), error.code) from None
     except ReplayError as error:
         if not answers.upstream:  # The local model would fail the same way again, and slowly.
             error.status = 400
+        if STRICT_HEADER not in request.headers:  # That one is for a lesson that shows a miss.
+            is_miss = error.code == NO_RECORDING_CODE and files.is_lesson(answers.path)
+            mishaps.note(request.body, str(error), stops_the_cell=is_miss)
         raise
 
 

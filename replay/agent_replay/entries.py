@@ -101,6 +101,19 @@ def _fields(query: str) -> Json:
     return {name: values[0] if len(values) == 1 else values for name, values in fields.items()}
 
 
+def lines_of(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """A stream's lines, with their endings. httpx's own also end at U+2028, inside a JSON text."""
+    line = bytearray()
+    for piece in pieces:
+        *whole, rest = piece.split(b"\n")
+        for part in whole:
+            yield bytes(line + part + b"\n")
+            line.clear()
+        line += rest
+    if line:
+        yield bytes(line)
+
+
 def read_events(lines: Iterable[str], kind: str) -> Iterator[Json]:
     """The events of a stream, each with its `data` parsed if that is JSON."""
     event: Json = {}

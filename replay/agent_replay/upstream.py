@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from . import chat, models
-from .entries import EVENTS, LINES, Call, events_in, parsed, read_events
+from .entries import EVENTS, LINES, Call, events_in, lines_of, parsed, read_events
 from .errors import ReplayError
 from .server import Json, Request
 
@@ -90,7 +90,8 @@ class Sender:
         """A chat completion as it is written. One that breaks off is an error."""
         chunks = []
         with self._response(request, call) as response:
-            for event in read_events(response.iter_lines(), EVENTS):
+            lines = (line.decode().rstrip("\r\n") for line in lines_of(response.iter_bytes()))
+            for event in read_events(lines, EVENTS):
                 if isinstance(chunk := event["data"], dict):
                     chunks.append(chunk)
                     if not models.failure_in(chunk):

@@ -12,7 +12,7 @@ import helpers
 from course_tools import doctor, trials
 from helpers.clients.relay import relay
 from helpers.clients.thinking import AnswerFilter
-from helpers.display import tracebacks
+from helpers.config import mishaps
 
 pytestmark = pytest.mark.slow
 
@@ -71,6 +71,13 @@ def test_a_model_that_refuses_a_temperature_is_sent_none(go_live, provider, mode
     assert not any("temperature" in body for body in server.bodies)
 
 
+@pytest.mark.parametrize("model", ["claude-haiku-5-5", "claude-haiku-4-5-20251001", "claude-x-9"])
+def test_every_claude_is_held_to_its_schema(go_live, model):
+    server = go_live("anthropic", model)
+    assert trials.structured()
+    assert server.bodies[0]["output_config"]["format"]["type"] == "json_schema"
+
+
 @pytest.mark.parametrize(("provider", "model"), [("openai", "gpt-5.6-luna"), ("gemini", "")])
 def test_a_learners_own_client_that_is_refused_is_told_the_cure(go_live, provider, model):
     go_live(provider, model)
@@ -79,9 +86,9 @@ def test_a_learners_own_client_that_is_refused_is_told_the_cure(go_live, provide
     messages = ["Add.", {"role": "ai", "content": "", "tool_calls": [call]}]
     messages.append({"role": "tool", "content": "2", "tool_call_id": "1"})
     tool = {"name": "add", "description": "Add.", "parameters": {"type": "object"}}
-    with pytest.raises(openai.BadRequestError) as caught:
+    with pytest.raises(openai.BadRequestError):
         ChatOpenAI(model=course.model).bind_tools([tool]).invoke(messages)
-    assert "course.chat_model()" in tracebacks.explain(caught.value, course._endpoint, "")
+    assert "course.chat_model()" in mishaps.take().advice
 
 
 @pytest.mark.parametrize("provider", ["openai", "anthropic", "gemini", "compatible"])

@@ -14,7 +14,7 @@ from langchain_openai import ChatOpenAI, OpenAIEmbeddings
 
 import helpers
 from helpers.clients import routing
-from helpers.display import tracebacks
+from helpers.config import mishaps
 
 BUTLER = "In one sentence, what does a butler do?"
 CHANGED = "settings have changed"
@@ -40,9 +40,9 @@ def test_after_going_back_no_client_reaches_the_provider(go_live, folder, provid
         helpers.setup("00")
     calls = [ours.invoke, own.invoke, named.invoke, embedder.embed_query]
     for call in [*calls, lambda text: asyncio.run(ours.ainvoke(text))]:
-        with pytest.raises(Exception, match=CHANGED) as caught:
+        with pytest.raises(Exception, match=CHANGED):
             call(BUTLER)
-        assert CHANGED in tracebacks.explain(caught.value, course._endpoint, "")
+        assert CHANGED in mishaps.take().advice
     assert len(server.bodies) == 3 and pinned.invoke(BUTLER).text
 
 
@@ -115,6 +115,6 @@ def test_a_provider_that_is_down_is_named_by_its_own_address(folder, closed_host
     os.environ.update(COURSE_PROVIDER=provider, COURSE_BASE_URL=f"http://{closed_host}")
     os.environ[f"{provider.upper()}_API_KEY"] = KEY
     course = helpers.setup("00")
-    with pytest.raises(Exception) as caught:
+    with pytest.raises(Exception, match="onnect"):
         course.chat_model(max_retries=0).invoke(BUTLER)
-    assert f"at {closed_host}. Check" in tracebacks.explain(caught.value, course._endpoint, "")
+    assert f"at {closed_host}. Check" in mishaps.take().advice

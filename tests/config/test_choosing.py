@@ -4,7 +4,7 @@ import pytest
 
 import helpers
 from helpers import CourseError
-from helpers.config import choosing
+from helpers.config import choosing, settings
 
 
 @pytest.fixture
@@ -71,3 +71,24 @@ def test_a_choice_that_the_environment_would_override_is_refused(typed):
     os.environ["COURSE_PROVIDER"] = "ollama"
     with pytest.raises(CourseError, match="environment that Jupyter started in"):
         helpers.choose_provider("recorded")
+
+
+def test_a_compatible_servers_key_is_never_erased_and_never_goes_to_another_host(folder):
+    def save(provider, address="", key=""):
+        choosing.save(choosing.Choice(provider, "m", address, key))
+        return settings.read().get("COMPATIBLE_API_KEY")
+
+    assert save("compatible", "http://localhost:800", "sk-mine") == "sk-mine"
+    assert save("compatible", "http://localhost:8000/v1") == "sk-mine"
+    for _ in range(2):
+        assert save("recorded") == "sk-mine"
+        with pytest.raises(CourseError, match="The saved key is for localhost"):
+            save("compatible", "http://127.0.0.1:8000/v1")
+        assert save("compatible", "http://localhost:8000/v1") == "sk-mine"
+    assert save("compatible", "http://127.0.0.1:8000/v1", "sk-other") == "sk-other"
+
+
+def test_a_misspelt_provider_can_be_put_right(folder):
+    (folder / ".env").write_text("COURSE_PROVIDER=opnai")
+    helpers.choose_provider("recorded")
+    assert helpers.setup("00").provider == "recorded"

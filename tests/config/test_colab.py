@@ -1,6 +1,5 @@
 import os
 import sys
-import threading
 from types import SimpleNamespace
 
 import nbformat
@@ -15,7 +14,12 @@ from helpers.config import colab, files
 @pytest.fixture
 def secrets(folder, monkeypatch):
     stored = {}
-    userdata = SimpleNamespace(get=stored.__getitem__)
+    userdata = SimpleNamespace(
+        get=stored.__getitem__,
+        SecretNotFoundError=KeyError,
+        NotebookAccessError=PermissionError,
+        TimeoutException=TimeoutError,
+    )
     monkeypatch.setitem(sys.modules, "google.colab", SimpleNamespace(userdata=userdata))
     return stored
 
@@ -30,12 +34,14 @@ def test_secrets_come_after_the_environment_and_the_file(secrets, folder, server
     assert "hf_secret" not in str(capsys.readouterr())
 
 
-def test_a_secret_that_never_comes_is_given_up_on(secrets, capsys):
-    click = threading.Event()
-    sys.modules["google.colab"].userdata.get = lambda name: click.wait() and "late"
-    assert colab.secret("COURSE_PROVIDER", seconds=0.01) == ""
+@pytest.mark.parametrize("error", [TimeoutError, PermissionError])
+def test_a_secret_that_colab_does_not_hand_over_is_named(secrets, capsys, error):
+    def refuse(name):
+        raise error
+
+    sys.modules["google.colab"].userdata.get = refuse
+    assert colab.secret("COURSE_PROVIDER") == ""
     assert "COURSE_PROVIDER" in capsys.readouterr().err
-    click.set()
 
 
 def test_a_stamp_can_be_changed_and_taken_off(folder):

@@ -179,7 +179,7 @@ def test_a_read_only_folder_is_named(folder, monkeypatch):
     def refuse(target, content):  # As root, a real folder's permissions would not stop a write.
         raise PermissionError(errno.EACCES, "Permission denied", str(target))
 
-    monkeypatch.setattr("pathlib.Path.write_bytes", refuse)
+    monkeypatch.setattr("helpers.config.files.write_atomically", refuse)
     monkeypatch.setattr(sys, "argv", ["course", "init", "copy"])
     with pytest.raises(SystemExit, match="copy.* is read-only, or not yours"):
         cli.main()

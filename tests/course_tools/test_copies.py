@@ -13,6 +13,14 @@ KOREAN = "notebooks/ko/12_langgraph_server.ipynb"
 APP = "apps/studio/agent.py"
 
 
+def changed_in(folder):
+    return [
+        name
+        for name, content in originals.read().items()
+        if not (folder / name).is_file() or (folder / name).read_bytes() != content
+    ]
+
+
 @pytest.fixture
 def copy(tmp_path, monkeypatch):
     copies.init(tmp_path / "copy")
@@ -28,7 +36,7 @@ def test_init_and_restore_lose_nothing(copy):
         copies.restore("12")
     (copy / LESSON).unlink()
     copies.restore(LESSON)
-    assert originals.changed_in(copy) == []
+    assert changed_in(copy) == []
     assert [path.read_text() for path in sorted(copy.rglob("*-old*"))] == ["first", "second"]
     assert [lesson.stem for lesson in files.lessons()] == files.LESSONS
 
@@ -43,13 +51,13 @@ def test_a_lesson_comes_back_with_its_app_and_its_data_and_no_other_lesson(copy,
         (copy / name).write_text("mine")
     shutil.rmtree(copy / "data/corpus")
     copies.restore("12")
-    assert originals.changed_in(copy) == theirs and (copy / f"{APP}-old1").read_text() == "mine"
+    assert changed_in(copy) == theirs and (copy / f"{APP}-old1").read_text() == "mine"
     said = capsys.readouterr().out
     assert "`course restore data/figures/replay_or_live.dot`" in said
     assert said.index("Save Notebook As") < said.index("close the tab")
     for name in theirs:
         copies.restore(name)
-    assert originals.changed_in(copy) == []
+    assert changed_in(copy) == []
 
 
 @pytest.mark.parametrize(
@@ -59,22 +67,16 @@ def test_a_lesson_comes_back_in_the_edition_that_is_named_or_else_in_all(copy, w
     for name in (LESSON, KOREAN):
         (copy / name).write_text("mine")
     copies.restore(wanted)
-    assert originals.changed_in(copy) == kept
+    assert changed_in(copy) == kept
     assert [path.read_text() for path in copy.rglob("*-old1.ipynb")] == ["mine"] * (2 - len(kept))
 
 
-def test_an_edited_download_with_no_git_is_restored_and_copied_as_published(copy, monkeypatch):
-    monkeypatch.setattr(files, "original_folder", lambda: copy)  # As after `pip install -e .`
-    for name in (LESSON, APP):
-        (copy / name).write_text("mine")
-    copies.init(copy.parent / "second")
-    copies.restore("12")
-    assert originals.changed_in(copy) == originals.changed_in(copy.parent / "second") == []
+def test_a_copy_cannot_be_made_inside_the_course():
     with pytest.raises(CourseError, match="outside"):
-        copies.init(copy / "notebooks/copy")
+        copies.init(files.original_folder() / "notebooks/copy")
 
 
-@pytest.mark.parametrize("name", ["", "77", "../.env", "README.md"])
+@pytest.mark.parametrize("name", ["", "77", "../.env"])
 def test_what_has_no_original_is_refused(copy, name):
     with pytest.raises(CourseError, match="There is no lesson"):
         copies.restore(name)

@@ -31,8 +31,6 @@ def address(folder):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     options = ["--edition=ko", f"--port={port}", "--no-browser", "--IdentityProvider.token=ours"]
-    options += ["--LabApp.news_url=", "--LabApp.extension_manager=readonly"]  # No network.
-    options += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
     lab = subprocess.Popen([*COURSE, "lab", *options], env={**os.environ, "HOME": str(folder)})
     try:
         transport = httpx.HTTPTransport(retries=8)  # Until it listens.

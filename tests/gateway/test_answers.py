@@ -239,3 +239,11 @@ def test_a_stream_is_paced_only_for_a_person(folder, monkeypatch, watching):
     monkeypatch.setattr("helpers.gateway.answers.sleep", pauses.append)
     list(connect("fail").stream(RECORDED))
     assert bool(pauses) == watching
+
+
+@pytest.mark.parametrize("provider", ["recorded", "local"])
+def test_a_live_stream_keeps_the_line_breaks_of_unicode(local, provider):
+    os.environ["COURSE_PROVIDER"] = provider
+    text = "one\u2028two\u2029three\x85four"
+    pieces = helpers.setup("00").chat_model().stream(text)
+    assert "".join(piece.text for piece in pieces) == f"You said: {text}"

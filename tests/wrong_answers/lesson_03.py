@@ -3,7 +3,7 @@ from .mistake import Mistake
 WRONG_ANSWERS = {
     "03.scale": [
         Mistake(right="@tool(parse_docstring=True)", wrong="@tool", hint="Args:"),
-        Mistake(right="@tool(parse_docstring=True)", wrong="", hint="Decorate"),
+        Mistake(right="@tool(parse_docstring=True)", wrong="", hint="after a blank line"),
         Mistake(right="grams: float", wrong="grams: int", hint="is a float"),
         Mistake(
             right="grams / serves * guests",

@@ -1,6 +1,7 @@
 """`python -m agent`: serve the agent, evaluate it, and look after its users' tokens."""
 
 import asyncio
+import io
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
@@ -93,6 +94,8 @@ def revoke(user: str) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A Windows pipe lacks most letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     load_dotenv(".env", encoding="utf-8-sig")
     try:
         Settings()
