@@ -25,6 +25,8 @@ lock = threading.RLock()
 @cache
 def engine(shortest_line: int = 320) -> Any:
     """Its models come in its wheel. It pads each line to `shortest_line` pixels."""
+    # Else ONNX Runtime reports to Microsoft, and keeps a device id. Its API for this is too late.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from rapidocr import RapidOCR
 
     settings = {

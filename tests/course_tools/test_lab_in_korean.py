@@ -54,6 +54,7 @@ def page(address):
 
 
 def test_a_reader_follows_the_links_to_lesson_03_and_solves_an_exercise(page):
+    page.get_by_text("An update of the course waits").wait_for()  # This copy lacks its apps.
     notebook = page.locator(".jp-NotebookPanel:visible")
     for number in ("01", "02", "03"):
         notebook.get_by_role("link", name=f"{number} · ").last.click()

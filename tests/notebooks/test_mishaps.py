@@ -29,9 +29,10 @@ def first_prompt(lesson):
     sent = " ".join(str(each["content"]) for each in messages if each["role"] in ("system", "user"))
     for cell in kernels.code_cells(lesson.stem):
         for node in ast.walk(ast.parse(cell)):
-            text = getattr(node, "value", None)
-            if isinstance(text, str) and text.count(" ") > 2 and text in sent and text in cell:
-                return text
+            value = getattr(node, "value", None)
+            for text in value.splitlines() if isinstance(value, str) else []:
+                if len(text.split()) > 3 and text in sent and text in cell:
+                    return text
     raise LookupError(f"{lesson.stem} has no prompt")
 
 
