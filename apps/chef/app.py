@@ -13,9 +13,8 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, Field, StrictInt
 
 import helpers
-from helpers.config import providers, settings
 
-from . import access, database, failures, graph, page
+from . import access, database, graph, page
 from .failures import reported
 from .graph import Chat, Turn
 from .sessions import Sessions
@@ -41,8 +40,6 @@ async def lifespan(app: FastAPI) -> AsyncIterator[None]:
     # No checkpointer here: a turn in progress is saved nowhere, so a failure leaves no trace.
     app.state.chef = builder.compile()
     app.state.is_recorded = course.provider == "recorded"
-    if not app.state.is_recorded:
-        failures.keys.add(providers.live_endpoint(settings.read()).key)
     app.state.timeout = float(os.environ.get("CHEF_TIMEOUT") or 60)
     async with database.connect(database.url()) as saver:
         app.state.sessions = Sessions(builder, saver)

@@ -21,7 +21,6 @@ from .graph import BadReply, ModelFailed
 from .sessions import Deleted
 
 log = logging.getLogger("uvicorn.error")
-keys: set[str] = set()  # Filled at start-up, and never logged.
 
 
 @asynccontextmanager
@@ -32,7 +31,8 @@ async def reported(deadline: float | None = None) -> AsyncIterator[None]:
             yield
     except ModelFailed as error:
         cause = error.__cause__
-        log.warning("The model failed with %s: %s", type(cause).__name__, _without_key(str(cause)))
+        # The relay has taken the key out of it.
+        log.warning("The model failed with %s: %s", type(cause).__name__, cause)
         raise _explain(cause) from None
     except BadReply as error:
         log.warning("%s", error)
@@ -49,12 +49,6 @@ async def reported(deadline: float | None = None) -> AsyncIterator[None]:
     except Exception:
         log.exception("A request failed")
         raise HTTPException(500, "The service failed. Its log says why.") from None
-
-
-def _without_key(text: str) -> str:
-    for key in keys:
-        text = text.replace(key, "[key]")
-    return text
 
 
 def _explain(error: BaseException | None) -> HTTPException:

@@ -4,6 +4,7 @@ A hook on our own HTTP client would miss the clients that a learner makes, and a
 processes. All of them take their address from `setup`, so the check is made at that address.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from agent_replay.server import Reply, Request, Server
 from helpers.clients.failures import Failure
 from helpers.config import mishaps
 from helpers.config.errors import CourseError
+from helpers.config.providers import NO_KEY
 from helpers.config.settings import CHOICE_CHANGED
 
 OF_ONE_CONNECTION = {"host", "connection", "keep-alive", "transfer-encoding", "content-length"}
@@ -101,6 +103,9 @@ class _Exchange:
                 body = self._without_key(reply.read())
         text = body.decode(errors="replace")
         if not reply.is_success:
+            if self._target.key != NO_KEY:  # Even one that is as short as a word.
+                text = re.sub(rf"\b{re.escape(self._target.key)}\b", "~secret~", text)
+                body = text.encode()
             self._note(reply.status_code, failure_in(parsed(text)) or parsed(text))
         elif self._to_model and (said := _failure_or_page(text)):
             raise ReplayError(self._note(reply.status_code, said), "bad_reply")

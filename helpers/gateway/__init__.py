@@ -66,12 +66,13 @@ def _answer(answers: Answers, corpus: Corpus, request: Request) -> Reply:
         mishaps.note(request.body, str(error))
         raise ReplayError(str(error), error.code) from None
     except ReplayError as error:
-        if not answers.upstream:  # The local model would fail the same way again, and slowly.
-            error.status = 400
         if STRICT_HEADER not in request.headers:  # That one is for a lesson that shows a miss.
             is_miss = error.code == NO_RECORDING_CODE and files.is_lesson(answers.path)
             mishaps.note(request.body, str(error), stops_the_cell=is_miss)
-        raise
+        if answers.upstream:
+            raise
+        # With no retry, since the local model would fail the same way again, and slowly.
+        raise ReplayError(str(error), error.code) from None
 
 
 def _checked_call(request: Request) -> Call:

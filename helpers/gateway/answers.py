@@ -139,8 +139,10 @@ class Answers:
                         raise
                     kept = [call.asked() | {"error": {"message": str(error), "code": error.code}}]
                 self.player.tape.source = source
+                for entry in kept if is_local else []:
+                    entry.pop("headers", None)  # They hold only the date.
                 self.player.add(kept)
-                self.player.tape.save()
+                self.player.save_additions()
 
     def _record_from(self, live: Endpoint) -> None:
         source = {"model": live.model, "embedding_model": live.embedding_model or None}

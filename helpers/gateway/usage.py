@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from agent_replay.entries import EVENTS, events_in, parsed
+from agent_replay.entries import EVENTS, events_in, events_of, parsed
 from agent_replay.server import Json
 
 CLAUDES_TOKENS = ("input", "cache_creation_input", "cache_read_input", "output")
@@ -35,7 +35,7 @@ def note_live_reply(folder: str, lesson: str, reply: str) -> None:
 
 def tokens_in(entry: Json) -> int:
     """The tokens that an entry's reply or events report, in any provider's form. 0 if none."""
-    parts = [entry.get("reply"), *(event["data"] for event in entry.get("events", []))]
+    parts = [entry.get("reply"), *(event["data"] for event in events_of(entry))]
     counts: dict[str, int] = {}
     for part in parts:  # A stream's later counts replace its earlier ones.
         match part:

@@ -6,16 +6,23 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import parse_qs
 
-from . import chat, models
-from .errors import ReplayError
+from . import chat, decoding, models, sensitive
+from .errors import Dropped, ReplayError
 from .server import Json, Reply, Request, error_body, json_reply
 
 EVENTS, LINES = "text/event-stream", "application/x-ndjson"
-BODIES = {"reply", "events", "text", "base64"}  # An entry has one of these.
+BODIES = {"reply", "events", "pieces", "text", "base64", "dropped"}  # An entry has one of these.
+# Request headers that say how a call travels or which attempt it is, and not what it asks.
+INCIDENTAL = re.compile(
+    r"^(host|connection|keep-alive|te|expect|transfer-encoding|accept-encoding|user-agent|cookie"
+    r"|content-(length|encoding|md5)|baggage|b3|newrelic|x-goog-api-client)$"
+    r"|^(x-stainless|amz-sdk|x-b3|x-datadog|sec-|proxy-)|trace|idempotency|nonce|timestamp|retry"
+    r"|(request|correlation|invocation)-?id|(^|-)date$|user-agent|sha256|checksum|digest"
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,7 @@ class Call:
     path: str
     query: Json
     body: Any
+    headers: dict[str, str] = field(default_factory=dict)  # Those that change its meaning.
 
     @classmethod
     def of(cls, request: Request, upstream: str = "", target: str = "") -> "Call":
@@ -36,8 +44,9 @@ class Call:
         if call := models.call_to_model(request.method, path, lambda: request.body):
             if not isinstance(body, dict):
                 raise ReplayError("The request is not JSON, or not a JSON object.")
-            return cls("model", "POST", call.removeprefix("POST "), {}, body)
-        return cls(upstream, request.method, path, _fields(query), body)
+            betas = {name: v for name, v in request.headers.items() if name.endswith("-beta")}
+            return cls("model", "POST", call.removeprefix("POST "), {}, body, betas)
+        return cls(upstream, request.method, path, _fields(query), body, _meaningful(request))
 
     @property
     def to_model(self) -> bool:
@@ -53,7 +62,8 @@ class Call:
         if self.name == models.CHAT:  # These say only how the reply is to be delivered.
             body = {key: body[key] for key in body if key not in ("stream", "stream_options")}
         query = {"query": self.query} if self.query else {}
-        return {"call": self.name, **query, "request": body}
+        headers = {"request_headers": self.headers} if self.headers or not self.to_model else {}
+        return {"call": self.name, **query, **headers, "request": body}
 
     def streamed(self) -> "Call":
         """The same chat completion, asked for as a stream."""
@@ -83,9 +93,17 @@ def is_whole(entry: Any) -> bool:
     return False
 
 
+def _meaningful(request: Request) -> dict[str, str]:
+    return {
+        name: value.partition("; boundary=")[0]
+        for name, value in sorted(request.headers.items())
+        if not (INCIDENTAL.search(name) or sensitive.is_credential(name) or value == "*/*")
+    }
+
+
 def _readable_body(request: Request) -> Any:
     kind, _, boundary = request.headers.get("content-type", "").partition("boundary=")
-    body = request.body
+    body = decoding.decompressed(request.body, request.headers.get("content-encoding", ""))
     if boundary:  # A client picks a new one for each upload.
         body = body.replace(boundary.strip('"').encode(), b"boundary")
     with suppress(ValueError):
@@ -143,21 +161,61 @@ def parsed(text: str) -> Any:
     return text
 
 
+def header(entry: Json, wanted: str) -> str:
+    return next((v for name, v in entry.get("headers", {}).items() if name.lower() == wanted), "")
+
+
+def events_of(entry: Json) -> list[Json]:
+    if "pieces" in entry:
+        return events_in("".join(entry["pieces"]), header(entry, "content-type"))
+    return list(entry.get("events", []))
+
+
+def body_in(entry: Json) -> bytes:
+    """An API's reply, decompressed."""
+    if "text" in entry or "base64" not in entry:
+        return str(entry.get("text") or "".join(entry.get("pieces", []))).encode()
+    coding = header(entry, "content-encoding")
+    return decoding.decompressed(base64.b64decode(entry["base64"]), coding)
+
+
+def with_body(entry: Json, body: bytes, sent: bytes | None = None) -> Json:
+    """The entry with this reply. If it was `sent` compressed, those bytes are kept beside it."""
+    entry = {name: value for name, value in entry.items() if name not in BODIES}
+    coding, kind = header(entry, "content-encoding"), header(entry, "content-type")
+    sent = decoding.compressed(body, coding) if sent is None else sent
+    with suppress(UnicodeDecodeError):
+        if (EVENTS in kind or LINES in kind) and sent == body:
+            end = r"\n" if LINES in kind else r"\r?\n\r?\n"
+            return entry | {"pieces": re.findall(rf"(?s).*?{end}|.+", body.decode())}
+        entry["text"] = body.decode()
+    if sent != body or "text" not in entry:
+        entry["base64"] = base64.b64encode(sent).decode()
+    return entry
+
+
 def deliver(entry: Json, call: Call) -> Reply:
     """The reply that an entry holds, in the form that the call asks for. An error is raised."""
     if "error" in entry:
         raise ReplayError(entry["error"]["message"], entry["error"]["code"])
-    status, headers = entry.get("status", 200), entry.get("headers", {})
+    if "dropped" in entry:
+        raise Dropped(entry["dropped"])
+    headers = entry.get("headers", {})
+    reply = Reply(entry.get("status", 200), headers, b"", entry.get("reason"))
     if "stream" in entry and call.body.get("stream"):
-        return chat_stream(chat.chunks(entry, call.body))
-    if "events" in entry:
-        kind = headers.get("content-type", EVENTS)
-        return Reply(status, headers, (_written(event, kind) for event in entry["events"]))
-    if "reply" in entry:
+        reply = chat_stream(chat.chunks(entry, call.body))
+    elif "reply" in entry:
         is_packed = models.embeds(call.name)
-        return json_reply(models.unpacked(entry["reply"]) if is_packed else entry["reply"])
-    body = entry["text"].encode() if "text" in entry else base64.b64decode(entry["base64"])
-    return Reply(status, headers, body)
+        reply = json_reply(models.unpacked(entry["reply"]) if is_packed else entry["reply"])
+    elif "events" in entry:
+        kind = header(entry, "content-type") or EVENTS
+        reply.body = [_written(event, kind) for event in entry["events"]]
+    elif "pieces" in entry:
+        reply.body = [piece.encode() for piece in entry["pieces"]]
+    else:
+        reply.body = base64.b64decode(entry["base64"]) if "base64" in entry else body_in(entry)
+    reply.headers = headers | reply.headers
+    return reply
 
 
 def chat_stream(chunks: Iterator[Json]) -> Reply:

@@ -1,4 +1,4 @@
-"""The one error that the replay raises, and sends to its clients."""
+"""The errors that the replay raises, and sends to its clients."""
 
 ERROR_TYPE = "replay_error"  # In each error's JSON, to tell ours from a provider's.
 NO_RECORDING_CODE = "no_recording"
@@ -10,3 +10,8 @@ class ReplayError(Exception):
     def __init__(self, message: str, code: str = "invalid_request", status: int = 400) -> None:
         super().__init__(message)
         self.code, self.status = code, status
+        self.headers: dict[str, str] = {}  # Of a model's own error, such as Retry-After.
+
+
+class Dropped(ReplayError):
+    """The real server's connection failed, so the client's is closed too, and it may try again."""

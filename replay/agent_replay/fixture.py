@@ -12,9 +12,10 @@ from urllib.parse import urlsplit
 
 from . import models
 from .entries import Call, asked_in, deliver
-from .errors import ReplayError
+from .errors import Dropped, ReplayError
+from .intercept import Tls
 from .masking import mask_of
-from .player import HOME, Player, relinked
+from .player import HOME, Player, relinked, through
 from .recording import Recording
 from .server import Json, Reply, Request, Server, json_reply
 from .upstream import LOOPBACK, Sender, checked_address
@@ -25,6 +26,7 @@ ADDRESSES = {
     ("OPENAI_API_BASE", "OPENAI_BASE_URL"): OPENAI,
     ("ANTHROPIC_API_URL", "ANTHROPIC_BASE_URL"): "https://api.anthropic.com",
     ("GOOGLE_GEMINI_BASE_URL",): "https://generativelanguage.googleapis.com",
+    ("OLLAMA_HOST",): "http://127.0.0.1:11434",
 }
 PROXIES = ("http_proxy", "https_proxy", "all_proxy", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY")
 THIS_MACHINE = (*LOOPBACK, "0.0.0.0", "::", "", socket.gethostname().lower())
@@ -59,8 +61,7 @@ class Replay(Player):
         self.played: list[Json] = []
         self.sender = Sender()
         self._spare: Recording | None = None
-        if recording:
-            _ = self.sender.client  # Now, while the environment names the real proxy, if any.
+        self.sender.drops = True  # The test's failure gives the cause.
         self._server, self._advice = server, advice
         self._names: dict[str, str] = {}
         self._allowed: set[str] = set()
@@ -108,6 +109,8 @@ class Replay(Player):
         variables |= dict.fromkeys(["no_proxy", "NO_PROXY"], ",".join(LOOPBACK))
         for names, usual in ADDRESSES.items():
             url = next(filter(None, map(environment.get, names)), usual).strip().rstrip("/")
+            if "://" not in url:  # As Ollama's may be written.
+                url = f"http://{url}" if re.search(r":\d+($|/)", url) else f"http://{url}:11434"
             variables |= dict.fromkeys(names, self._stand_in(url))
         return variables
 
@@ -116,7 +119,7 @@ class Replay(Player):
             return url
         return f"{self._server.url}/{self._server.key}/{_plain(url).replace('://', '/', 1)}"
 
-    def reroute(self, method: str, url: str, body: Callable[[], bytes]) -> str | None:
+    def reroute(self, method: str, url: str, body: Callable[[], bytes], tls: Tls) -> str | None:
         """Every request comes to the tape, but for those to an unnamed server on this machine."""
         parts = urlsplit(url)
         if url.startswith(f"{self._server.url}/"):
@@ -126,6 +129,8 @@ class Replay(Player):
         is_local = (parts.hostname or "") in THIS_MACHINE and not self._named(_plain(url))
         if is_local and not models.call_to_model(method, parts.path, body):
             return None
+        if self.recording and parts.scheme == "https" and (context := tls()):
+            self.sender.tls[urlsplit(_plain(url)).netloc] = context
         return self._stand_in(url)
 
     def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -160,7 +165,8 @@ class Replay(Player):
         try:
             return self._answer(replace(request, url=url))
         except ReplayError as error:
-            if str(error) not in self.failures.values():  # A retry may yet succeed.
+            # A retry may yet succeed.
+            if not isinstance(error, Dropped) and str(error) not in self.failures.values():
                 self.problems.append(str(error))
             raise
 
@@ -171,6 +177,8 @@ class Replay(Player):
             raise ReplayError(TIKTOKEN, "tiktoken")
         entry = self._record(request, call, home) if self.recording else self._play(request, call)
         self.calls.append(call)
+        if self._server.url.endswith(f"/{request.headers.get('host')}"):
+            entry = through(self._stand_in(home), home, relinked(entry, home, HOME))
         return deliver(relinked(entry, HOME, home), call)
 
     def _play(self, request: Request, call: Call) -> Json:

@@ -66,6 +66,22 @@ class Matcher:
         self._loose.extend(map(self.loose_key, self._entries[self._loose.size :]))
         return self._loose.positions.get(self.loose_key(asked), [])
 
+    def with_its_headers(self, positions: list[int], asked: Json) -> list[int]:
+        """Before format 3 no headers were kept, so such an entry answers any."""
+        ours = self.steady_headers(asked)
+        entries = ((position, self._entries[position]) for position in positions)
+        return [
+            n for n, e in entries if "request_headers" not in e or self.steady_headers(e) == ours
+        ]
+
+    def steady_headers(self, entry: Json) -> Json:
+        ignored = {field.lower() for field in self._fields}
+        return {
+            name: re.sub(f"{TIME}|{UUID[4:]}", IGNORED, self.steady(value), flags=re.IGNORECASE)
+            for name, value in entry.get("request_headers", {}).items()
+            if name not in ignored
+        }
+
     def with_other_secrets(self, asked: Json, masks: Iterable[str]) -> list[int]:
         """Those that match if each mask stands for any word: today's secret may be unknown."""
         self.loose(asked)

@@ -21,7 +21,8 @@ def explain(asked: Json, recorded: list[Json], to_model: bool) -> str:
         nearest = get_close_matches(call, {other["call"] for other in recorded}, cutoff=0)[0]
         return f"{NO_RECORDING}: it is {call} where the nearest recording has {nearest}."
     if to_model:
-        candidates = ([*_differences(asked["request"], other["request"], "")] for other in alike)
+        ours, *theirs = (each["request"] | {"headers": each["headers"]} for each in (asked, *alike))
+        candidates = ([*_differences(ours, other, "")] for other in theirs)
         return f"{NO_RECORDING}: {_describe(*min(candidates, key=_distance)[0])}."
     candidates = ([*_differences(asked, other, "")] for other in alike)
     return f"{NO_RECORDING}: in {call}, {_describe(*min(candidates, key=_distance)[0])}."

@@ -19,8 +19,12 @@ ROUTES = {
     r"/models/[^/]+:(embedContent|batchEmbedContents)": b'"content"',
     r"/api/(chat|generate|embed)": b'"model"',  # Ollama's own.
 }
-CUT_OFF = ("length", "max_tokens", "MAX_TOKENS", "incomplete")
-SHORTEST_VECTOR = 32
+# Why a reply ended, in every provider's words, by the start of the word.
+ENDINGS = {
+    "cut off": "length|max_|model_length|model_context|incomplete|continuation",
+    "refused": "refusal|content_filter|safety|recitation|blocklist|prohibited|spii|image_safety",
+    "whole": "stop|end|eos|tool_|function_call|complete|pause_turn|compaction|load|unload",
+}
 
 
 def call_to_model(method: str, path: str, body: Callable[[], bytes]) -> str | None:
@@ -35,12 +39,20 @@ def embeds(call: str) -> bool:
     return "embed" in re.split("[/:]", call)[-1].lower()
 
 
+def ending(reason: str) -> str:
+    """One of the ENDINGS, or else "failed"."""
+    return next((kind for kind in ENDINGS if re.match(ENDINGS[kind], reason.lower())), "failed")
+
+
 def require_whole(call: str, parts: list[Any], streamed: bool, sender: str) -> None:
     """Raise unless `parts`, one reply or the events of a stream, are all of a model's answer."""
     for part in parts:
         if failure := failure_in(part):
             raise upstream_error(sender, failure)
-    endings = [ending for part in parts for ending in _endings(part)]
+    endings = [each for part in parts for each in _endings(part)]
+    for reason in (str(reason) for _, reason in endings if reason):
+        if ending(reason) == "failed":
+            raise ReplayError(f"{sender} ended its reply with {reason}.", "bad_reply")
     begun, finished = {n for n, _ in endings}, {n for n, reason in endings if reason}
     if any(map(_has_vectors, parts)) if embeds(call) else begun and begun == finished:
         return
@@ -50,7 +62,7 @@ def require_whole(call: str, parts: list[Any], streamed: bool, sender: str) -> N
 
 
 def is_cut_off(parts: list[Any]) -> bool:
-    return any(reason in CUT_OFF for part in parts for _, reason in _endings(part))
+    return any(ending(str(why)) == "cut off" for part in parts for _, why in _endings(part))
 
 
 def failure_in(part: Any) -> Any:
@@ -84,9 +96,13 @@ def _endings(part: Any) -> Iterator[tuple[int, Any]]:
                 yield answer.get("index", 0), reason
         case {"stop_reason": reason} | {"delta": {"stop_reason": reason}}:  # Anthropic
             yield 0, reason
+        case {"output": _, "background": True, "status": "queued" | "in_progress"}:
+            yield 0, "completed"  # A receipt, which the client then polls.
         case {"output": _, "status": reason} | {"response": {"status": reason}}:  # Responses
-            yield 0, reason if reason != "in_progress" else None
-        case {"promptFeedback": {"blockReason": reason}} | {"done_reason": reason}:
+            yield 0, None if reason in ("queued", "in_progress") else reason
+        case {"promptFeedback": {"blockReason": _}}:
+            yield 0, "refusal"
+        case {"done_reason": reason}:
             yield 0, reason
 
 
@@ -97,18 +113,8 @@ def _has_vectors(part: Any) -> bool:
     return False
 
 
-def packed(value: Any) -> Any:
-    """An embedding reply with each vector as 32-bit floats in base64."""
-    if isinstance(value, dict):
-        return {name: packed(item) for name, item in value.items()}
-    if not isinstance(value, list):
-        return value
-    if len(value) >= SHORTEST_VECTOR and any(isinstance(item, float) for item in value):
-        return {"float32": base64.b64encode(struct.pack(f"<{len(value)}f", *value)).decode()}
-    return [packed(item) for item in value]
-
-
 def unpacked(value: Any) -> Any:
+    """Format 2 kept each vector as 32-bit floats, in base64."""
     match value:
         case {"float32": str(text)}:
             return [number for (number,) in struct.iter_unpack("<f", base64.b64decode(text))]

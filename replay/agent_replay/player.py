@@ -3,10 +3,11 @@
 import re
 import threading
 from collections.abc import Iterable, Iterator
+from urllib.parse import urlsplit
 
 from . import misses, models
-from .entries import Call, asked_in
-from .errors import NO_RECORDING_CODE, ReplayError
+from .entries import Call, asked_in, events_of
+from .errors import NO_RECORDING_CODE, Dropped, ReplayError
 from .masking import UNNAMED, Secrets, mask_of, unmasked
 from .matching import Matcher
 from .recording import Recording
@@ -14,7 +15,7 @@ from .server import Json, Request
 from .upstream import Sender
 
 FAILURES = (401, 407, 408, 429)  # With those from 500 up, they say nothing about the request.
-LINKS, HOME = ("location", "link"), "<upstream>"
+HOME = "<upstream>"
 
 
 class Player:
@@ -28,6 +29,7 @@ class Player:
         # Why each request failed that has not succeeded since, and the replies that said so.
         self.failures: dict[str, str] = {}
         self._failed_replies: dict[str, list[Json]] = {}
+        self._secrets_saved = 0
         self._matcher = Matcher(tape.entries)
         self._lock = threading.RLock()
 
@@ -65,43 +67,50 @@ class Player:
 
     def _matches(self, request: Request, call: Call) -> Iterator[list[int]]:
         """The positions of the entries that match: exactly, and then less and less so."""
-        asked = call.asked()
-        yield (exact := self._matcher.exact(asked))
-        self.secrets.notice(request, call.query, call.body)
+        asked, fitting = call.asked(), self._matcher.with_its_headers
+        yield (exact := fitting(self._matcher.exact(asked), asked))
+        self.secrets.notice(request)
         masked = self.secrets.masked(asked)
-        yield self._matcher.exact(masked)
-        yield (loose := sorted({*self._matcher.loose(masked), *self._matcher.loose(asked)}))
+        yield fitting(self._matcher.exact(masked), masked)
+        loose = sorted({*self._matcher.loose(masked), *self._matcher.loose(asked)})
+        yield (loose := sorted({*fitting(loose, masked), *fitting(loose, asked)}))
         if not (exact or loose):
             masks = map(mask_of, [UNNAMED, *self.tape.secrets])
-            yield self._matcher.with_other_secrets(asked, masks)
+            yield fitting(self._matcher.with_other_secrets(asked, masks), masked)
 
     def miss(self, request: Request, call: Call, advice: str) -> ReplayError:
+        def compared(entry: Json) -> Json:
+            headers = {"headers": self._matcher.steady_headers(entry)}
+            return dict(self._matcher.steady(asked_in(entry))) | headers
+
         with self._lock:
             if any(self._matches(request, call)):
                 problem = f"{misses.NO_RECORDING}: {call.name} came more often than was recorded."
             else:
-                steady = self._matcher.steady
-                recorded = [steady(asked_in(entry)) for entry in self.tape.entries]
-                asked = steady(self.secrets.masked(call.asked()))
-                problem = misses.explain(asked, recorded, call.to_model)
+                asked = compared(self.secrets.masked(call.asked()))
+                problem = misses.explain(asked, [*map(compared, self.tape.entries)], call.to_model)
             return ReplayError(self.secrets.masked(f"{problem}\n{advice}"), NO_RECORDING_CODE)
 
     def fetch(self, request: Request, call: Call, sender: Sender) -> tuple[Json, list[Json]]:
         """The live reply, and what to keep: nothing of a failure, until a retry has succeeded."""
         key = self._matcher.loose_key(call.asked())
         with self._lock:
-            self.secrets.notice(request, call.query, call.body)
+            self.secrets.notice(request)
         try:
             entry = sender.entry(request, call)
-            events = [event["data"] for event in entry.get("events", [])]
+            events = [event["data"] for event in events_of(entry)]
             if call.to_model and models.is_cut_off([entry.get("reply"), *events]):
                 cut = "The reply was cut off at its limit, so it was not recorded."
                 raise ReplayError(cut, "reply_cut_off")
         except ReplayError as error:
-            self.failures[key] = message = self.secrets.masked(str(error))[:500]
-            raise ReplayError(message, error.code, error.status) from None
+            self.failures[key] = message = self.secrets.hidden(str(error))[:500]
+            if isinstance(error, Dropped) and not call.to_model:
+                dropped = {"dropped": message, "caller": self.secrets.caller(request)}
+                self._failed_replies.setdefault(key, []).append(call.asked() | dropped)
+            error.args, error.headers = (message,), self.secrets.masked(error.headers)
+            raise
         with self._lock:
-            self.secrets.notice(request, entry.get("text"))
+            self.secrets.notice_reply(entry)
             if not call.to_model and (caller := self.secrets.caller(request)):
                 entry["caller"] = caller
             if (status := entry.get("status", 200)) >= 500 or status in FAILURES:
@@ -115,14 +124,34 @@ class Player:
     def add(self, entries: list[Json]) -> None:
         """Put these at the end of the tape, without their secrets, as replies that were given."""
         with self._lock:
-            for entry in entries:
+            for entry in [*map(self.secrets.masked_entry, entries)]:
                 self.used.add(len(self.tape.entries))
-                self.tape.entries.append(self.secrets.masked_entry(entry))
+                self.tape.entries.append(entry)
+
+    def save_additions(self) -> None:
+        """A secret that was learnt late, as from a login's field, may be in an earlier entry."""
+        with self._lock:
+            is_news = len(self.secrets.known) > self._secrets_saved
             self.tape.secrets |= self.secrets.variables
+            self.tape.save(self.secrets.masked_entry if is_news else None)
+            self._secrets_saved = len(self.secrets.known)
 
 
 def relinked(entry: Json, old: str, new: str) -> Json:
-    """The entry with another address in its redirect and its links to further pages."""
-    headers = entry.get("headers", {})
-    links = {name: headers[name].replace(old, new) for name in LINKS if name in headers}
-    return entry | {"headers": headers | links} if links else entry
+    """The entry with another address in its headers: a redirect, or links to further pages."""
+    if "headers" not in entry:
+        return entry
+    home = re.compile(rf"{re.escape(old)}(?![\w.:-])")
+    return entry | {"headers": {n: home.sub(new, value) for n, value in entry["headers"].items()}}
+
+
+def through(stand_in: str, home: str, entry: Json) -> Json:
+    """The entry for a client that knows the upstream `home` only by its stand-in's address."""
+    root = urlsplit(home).path
+    headers = {
+        name: HOME + value.removeprefix(root)
+        for name, value in entry.get("headers", {}).items()
+        if name.lower() == "location" and re.match(f"{re.escape(root)}/(?!/)", value)
+    }
+    entry = entry | {"headers": entry["headers"] | headers} if headers else entry
+    return relinked(entry, HOME, stand_in)

@@ -14,10 +14,10 @@ from typing import Any
 
 import pytest
 
-from . import intercept
+from . import intercept, sensitive
 from .errors import ReplayError
 from .fixture import Replay
-from .masking import SECRET_VARIABLE, mask_of
+from .masking import mask_of
 from .recording import Recording
 from .server import Server, closed
 
@@ -99,7 +99,9 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
 
 def _stand_in_for(names: Any, patch: pytest.MonkeyPatch) -> None:
     for name in names:
-        if SECRET_VARIABLE.search(name) and not os.environ.get(name):
+        if re.search(
+            f"{sensitive.SURE}|{sensitive.OUTSIDE_A_BODY}", name.lower()
+        ) and not os.environ.get(name):
             patch.setenv(name, mask_of(name))
 
 
@@ -179,7 +181,10 @@ def _finish(test: pytest.Item, replay: Replay) -> None:
     if replay.recording and unused and not replay.calls:
         test.warn(pytest.PytestWarning("No request reached the replay, so its tape was kept."))
     elif replay.recording:
-        replay.save()
+        try:
+            replay.save()
+        except ReplayError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
     elif unused:
         message = f"{unused} unused in {replay.path.name}. `--record` drops them."
         test.warn(pytest.PytestWarning(message))

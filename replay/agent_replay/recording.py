@@ -5,7 +5,7 @@ import json
 import os
 import re
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from .errors import ReplayError
 from .matching import key_of
 from .server import Json
 
-FORMAT = 2
+FORMAT = 3
 LINE_WIDTH = 120
 
 
@@ -26,7 +26,7 @@ class Recording:
         self, path: Path, source: Json, entries: list[Json], secrets: Iterable[str] = ()
     ) -> None:
         self.path, self.source, self.entries, self.secrets = path, source, entries, set(secrets)
-        self._saved = len(entries)
+        self._first_added = self._saved = len(entries)
         # The file's entries as we last wrote them, so that a save need not format them again.
         self._written: list[bytes] = []
         self._version: tuple[int, int] | None = None
@@ -40,7 +40,7 @@ class Recording:
         match _document(text):
             case {"format": int(version)} if version > FORMAT:
                 raise ReplayError(f"The recording {path} is of a newer format.", "newer_format")
-            case {"format": 1 | 2, "source": dict(source), "entries": list(entries)} as whole:
+            case {"format": 1 | 2 | 3, "source": dict(source), "entries": list(entries)} as whole:
                 secrets = whole.get("secrets", [])
                 if all(map(is_whole, entries)) and isinstance(secrets, list):
                     return cls(path, source, entries, map(str, secrets))
@@ -56,8 +56,11 @@ class Recording:
         """For each entry, a digest of what it asks."""
         return [*map(key_of, self.entries)]
 
-    def save(self) -> None:
-        """Add the new `entries` to the file, which another server may have added to meanwhile."""
+    def save(self, clean: Callable[[Json], Json] | None = None) -> None:
+        """Add the new `entries` to the file, which another server may have added to meanwhile.
+
+        The entries that this object has added, now or earlier, first pass through `clean`.
+        """
         with self._lock():
             if not (new := self.entries[self._saved :]):
                 return
@@ -65,6 +68,11 @@ class Recording:
                 on_disk = Recording.open(self.path)
                 self.secrets |= on_disk.secrets
                 self._written = [*map(_formatted, on_disk.entries)]
+            if clean:
+                ours = self.entries[self._first_added : self._saved]
+                cleaned = {_formatted(entry): _formatted(clean(entry)) for entry in ours}
+                self._written = [cleaned.get(text, text) for text in self._written]
+                new = [*map(clean, new)]
             self._write([*self._written, *map(_formatted, new)])
             self._saved += len(new)
 

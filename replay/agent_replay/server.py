@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler
 from typing import Any, NoReturn
 
-from .errors import ERROR_TYPE, ReplayError
+from .errors import ERROR_TYPE, Dropped, ReplayError
 
 Json = dict[str, Any]
 MAX_REQUEST_BYTES = 32 * 2**20
@@ -29,6 +29,7 @@ class Reply:
     status: int
     headers: dict[str, str]
     body: bytes | Iterable[bytes]  # Whole, or the pieces of a stream.
+    reason: str | None = None  # With one, the headers are a real server's, and are not added to.
 
 
 def json_reply(document: Any, status: int = 200) -> Reply:
@@ -81,15 +82,21 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         try:
             reply = self._answer()
-        except ReplayError as error:
+        except Dropped:
             self.close_connection = True
+            return
+        except ReplayError as error:
             reply = json_reply(error_body(error), error.status)
+            reply.headers |= {**error.headers, "Connection": "close"}
         self._send(reply)
 
-    do_GET = do_HEAD = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = do_CONNECT = do_POST
+    def __getattr__(self, name: str) -> Callable[[], None]:
+        if not name.startswith("do_"):
+            raise AttributeError(name)
+        return self.do_POST  # For every method, WebDAV's too.
 
     def _answer(self) -> Reply:
-        headers = {name.lower(): value for name, value in self.headers.items()}
+        headers = {name.lower(): ", ".join(self.headers.get_all(name, [])) for name in self.headers}
         try:
             return self.server.answer(Request(self.command, self.path, headers, self._body()))
         except RecursionError:
@@ -120,22 +127,30 @@ class _Handler(BaseHTTPRequestHandler):
         return bytes(body)
 
     def _send(self, reply: Reply) -> None:
-        self.send_response_only(reply.status)
-        for name, lines in reply.headers.items():
-            for line in lines.splitlines():  # One for each cookie.
+        headers, body = dict(reply.headers), reply.body
+        names = {name.lower(): name for name in headers}
+        is_empty = self.command == "HEAD" or reply.status in (204, 304)
+        is_chunked = "transfer-encoding" in names
+        if is_empty or is_chunked:
+            pass
+        elif "content-length" in names or (reply.reason is None and isinstance(body, bytes)):
+            body = body if isinstance(body, bytes) else b"".join(body)  # A mask changes its length.
+            headers[names.get("content-length", "Content-Length")] = str(len(body))
+        elif reply.reason is None:
+            headers["Transfer-Encoding"], is_chunked = "chunked", True
+        self.send_response_only(reply.status, reply.reason)
+        for name, lines in headers.items():
+            for line in lines.split("\n"):  # A header may come several times.
                 self.send_header(name, line)
-        if self.close_connection:
-            self.send_header("Connection", "close")
-        if isinstance(reply.body, bytes):
-            self.send_header("Content-Length", str(len(reply.body)))
-            self.end_headers()
-            self.wfile.write(reply.body)
-            return
-        self.send_header("Transfer-Encoding", "chunked")
         self.end_headers()
-        for piece in reply.body:
-            self.wfile.write(b"%x\r\n%s\r\n" % (len(piece), piece))
-        self.wfile.write(b"0\r\n\r\n")
+        if is_empty:
+            return
+        for piece in filter(None, [body] if isinstance(body, bytes) else body):
+            self.wfile.write(b"%x\r\n%s\r\n" % (len(piece), piece) if is_chunked else piece)
+        if is_chunked:
+            self.wfile.write(b"0\r\n\r\n")
+        elif reply.reason is not None and "content-length" not in names:
+            self.close_connection = True  # That is how such a reply ends.
 
     def log_message(self, format: str, *args: Any) -> None:
         """Keep the access log out of notebooks and test reports."""

@@ -27,11 +27,12 @@ def serve(
     tape = Recording.open(Path(path).expanduser().resolve())
     upstream, api_key = upstream and checked_address(upstream), checked_key(api_key or "")
     with Server() as server, closing(Sender()) as sender:
+        served = Served(tape, server, sender, upstream, api_key)
         try:
-            yield Served(tape, server, sender, upstream, api_key)
+            yield served
         finally:
             if upstream:
-                tape.save()
+                served.save_additions()
 
 
 class Served(Player):
@@ -72,7 +73,7 @@ class Served(Player):
             self.add([relinked(each, upstream, HOME) for each in kept])
             # Each save writes the whole file, so in a burst of calls they take a tenth of the time.
             if (start := time.monotonic()) >= self._next_save:
-                self.tape.save()
+                self.save_additions()
                 self._next_save = start + 10 * (time.monotonic() - start)
         return relinked(entry, upstream, HOME)
 

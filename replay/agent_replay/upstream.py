@@ -1,15 +1,16 @@
 """Asking a real server, and making sure that a model's reply is whole before anyone keeps it."""
 
-import base64
+import re
+import urllib.request
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import closing, contextmanager
+from ssl import SSLContext
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from . import chat, models
-from .entries import EVENTS, LINES, Call, events_in, lines_of, parsed, read_events
-from .errors import ReplayError
+from . import chat, decoding, models
+from .entries import EVENTS, LINES, Call, events_in, lines_of, parsed, read_events, with_body
+from .errors import Dropped, ReplayError
 from .server import Json, Request
 
 if TYPE_CHECKING:
@@ -19,19 +20,9 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 LIVE = "agent_replay.live"  # Marks our own requests, which `intercept` lets through.
 PATIENCE = 600  # Seconds, as in OpenAI's and Anthropic's clients.
 # These describe one connection, so they are not passed on.
-NOT_SENT = (
-    "host",
-    "connection",
-    "content-length",
-    "transfer-encoding",
-    "accept-encoding",
-    "expect",
-)
-# Those that a program acts on. Others may identify an account, and change with every call.
-KEPT_HEADERS = (
-    *("content-type", "content-disposition", "content-range", "etag", "last-modified"),
-    *("link", "location", "mcp-session-id", "retry-after", "x-total-count"),
-)
+NOT_SENT = ("host", "connection", "content-length", "transfer-encoding", "expect")
+# A model's reply is written out anew, perhaps in its other form, so these would not fit it.
+OF_THE_BODY = re.compile(r"(?i)content-|transfer-encoding|connection|keep-alive")
 
 
 def checked_address(url: str) -> str:
@@ -52,39 +43,36 @@ class Sender:
 
     def __init__(self, name: str = "") -> None:
         self._name = name
+        self.drops = False  # Whether a server that is down is a failed connection, and not a 400.
+        self._proxies = urllib.request.getproxies()  # Now: a test's child gets the replay as one.
+        self._clients: dict[tuple[SSLContext | None, str | None], httpx2.Client] = {}
+        self.tls: dict[str, SSLContext] = {}  # By host: what the test's own client trusts.
 
-    @cached_property
-    def client(self) -> "httpx2.Client":
+    def _client(self, url: str) -> "httpx2.Client":
         import httpx2
 
+        parts, proxies = urlsplit(url), self._proxies
         # A company's proxy could not deliver a request to this machine.
-        direct = dict.fromkeys(["all://127.0.0.1", "all://localhost", "all://[::1]"])
-        return httpx2.Client(timeout=httpx2.Timeout(PATIENCE, connect=10), mounts=direct)
+        is_direct = parts.hostname in LOOPBACK or urllib.request.proxy_bypass(parts.netloc)
+        proxy = None if is_direct else proxies.get(parts.scheme) or proxies.get("all")
+        if (key := (self.tls.get(parts.netloc), proxy)) not in self._clients:
+            transport = httpx2.HTTPTransport(verify=key[0] or True, proxy=proxy)
+            self._clients[key] = httpx2.Client(transport=transport)
+        return self._clients[key]
 
     def close(self) -> None:
-        if "client" in vars(self):
-            self.client.close()
+        for client in self._clients.values():
+            client.close()
 
     def entry(self, request: Request, call: Call) -> Json:
         """The call with its reply, as a tape holds them. A model's error is raised instead."""
         with self._response(request, call) as response:
-            body, kind = response.read(), response.headers.get("content-type", "")
-        entry = call.asked()
-        if EVENTS in kind or LINES in kind:
-            entry["headers"] = {"content-type": kind}
-            entry["events"] = events_in(response.text, kind)
+            sent = b"".join(response.iter_raw())
+        body = decoding.decompressed(sent, response.headers.get("content-encoding", ""))
         if call.to_model:
-            return self._models_entry(entry, call, response.text, self.name(request))
-        kept = {name: response.headers[name] for name in KEPT_HEADERS if name in response.headers}
-        if cookies := response.headers.get_list("set-cookie"):
-            kept["set-cookie"] = "\n".join(cookies)  # For the live client. `Secrets` removes it.
-        entry |= {"status": response.status_code, "headers": kept}
-        if "events" in entry:
-            return entry
-        try:
-            return entry | {"text": body.decode()}
-        except UnicodeDecodeError:
-            return entry | {"base64": base64.b64encode(body).decode()}
+            return self._models_entry(call, response, body, self.name(request))
+        status = {"status": response.status_code, "reason": response.reason_phrase}
+        return with_body(call.asked() | status | {"headers": _headers(response)}, body, sent)
 
     def chunks(self, request: Request, call: Call) -> Iterator[Json]:
         """A chat completion as it is written. One that breaks off is an error."""
@@ -101,19 +89,23 @@ class Sender:
     def name(self, request: Request) -> str:
         return self._name or f"The server at {urlsplit(request.url).hostname}"
 
-    def _models_entry(self, entry: Json, call: Call, text: str, name: str) -> Json:
-        streamed = "events" in entry
-        parts = [event["data"] for event in entry["events"]] if streamed else [parsed(text)]
+    def _models_entry(self, call: Call, response: Any, body: bytes, name: str) -> Json:
+        kind, text = response.headers.get("content-type", ""), body.decode(errors="replace")
+        streamed = EVENTS in kind or LINES in kind
+        parts = [event["data"] for event in events_in(text, kind)] if streamed else [parsed(text)]
         models.require_whole(call.name, parts, streamed, name)
+        entry = call.asked() | {"headers": _headers(response, but=OF_THE_BODY)}
+        if call.name != models.CHAT and streamed:
+            entry["headers"]["content-type"] = kind
+            return with_body(entry, text.encode())
         if call.name != models.CHAT:
-            whole = models.packed(parts[0]) if models.embeds(call.name) else parts[0]
-            return entry if streamed else entry | {"reply": whole}
+            return entry | {"reply": parts[0]}
         try:
             if not streamed:
                 return entry | {"reply": parts[0], "stream": chat.as_pieces(parts[0])}
             chunks = [part for part in parts if isinstance(part, dict)]
             stream = [choice for chunk in chunks for choice in chunk.get("choices") or []]
-            return call.asked() | {"reply": chat.joined(chunks), "stream": stream}
+            return entry | {"reply": chat.joined(chunks), "stream": stream}
         except (KeyError, TypeError, AttributeError):
             raise ReplayError(f"{name} sent something that is not a reply.", "bad_reply") from None
 
@@ -128,20 +120,37 @@ class Sender:
         ]
         try:
             # Not `client.stream`, which would add the cookies of earlier replies.
-            extensions = {LIVE: True, "timeout": self.client.timeout.as_dict()}
+            extensions = {LIVE: True, "timeout": httpx2.Timeout(PATIENCE, connect=10).as_dict()}
             outgoing = httpx2.Request(
                 request.method, request.url, headers=headers, content=request.body,
                 extensions=extensions,
             )  # fmt: skip
-            response = self.client.send(outgoing, stream=True)
-            try:
-                if call.to_model and not response.is_success:
-                    response.read()
-                    said = models.failure_in(parsed(response.text)) or response.text
-                    status = response.status_code if response.is_error else 400
-                    raise models.upstream_error(self.name(request), said, status)
-                yield response
-            finally:
-                response.close()
+            client = self._client(request.url)
+            with closing(client.send(outgoing, stream=True, follow_redirects=call.to_model)) as got:
+                if call.to_model and not got.is_success:
+                    got.read()
+                    said = models.failure_in(parsed(got.text)) or got.text
+                    status = got.status_code if got.is_error else 400
+                    failure = models.upstream_error(self.name(request), said, status)
+                    failure.headers = _headers(got, but=OF_THE_BODY)
+                    raise failure
+                yield got
+        except (httpx2.NetworkError, httpx2.RemoteProtocolError, httpx2.TimeoutException) as error:
+            kind = (
+                ReplayError
+                if isinstance(error, httpx2.ConnectError) and not self.drops
+                else Dropped
+            )
+            raise kind(f"{self.name(request)} failed: {error}", "upstream_error") from None
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             raise models.upstream_error(self.name(request), error) from None
+
+
+def _headers(response: "httpx2.Response", but: re.Pattern[str] | None = None) -> dict[str, str]:
+    """As they were written. One that came several times has a line for each."""
+    found: dict[str, str] = {}
+    for pair in response.headers.raw:
+        name, value = (part.decode("latin-1") for part in pair)
+        if not (but and but.match(name)):
+            found[name] = f"{found[name]}\n{value}" if name in found else value
+    return found

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 from stand_ins import Model, Shop
 
-from agent_replay.masking import SECRET_VARIABLE
+from agent_replay.sensitive import is_secret_variable
 
 
 @pytest.fixture(autouse=True)
@@ -12,7 +12,11 @@ def own_environment(monkeypatch):
     """No key or proxy of this machine's is used."""
     for name in os.environ.copy():
         is_a_models = name.startswith(("OPENAI_", "ANTHROPIC_", "GOOGLE_", "LANGSMITH_"))
-        if is_a_models or SECRET_VARIABLE.search(name) or name.lower().endswith("_proxy"):
+        if (
+            is_a_models
+            or is_secret_variable(name, os.environ[name])
+            or name.lower().endswith("_proxy")
+        ):
             monkeypatch.delenv(name)
 
 

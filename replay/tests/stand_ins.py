@@ -24,9 +24,11 @@ class Answer(NamedTuple):
 class StandIn(ThreadingHTTPServer):
     request_queue_size = 256
 
-    def __init__(self, host="127.0.0.1"):
+    def __init__(self, host="127.0.0.1", tls=None):
         super().__init__((host, 0), Handler)
-        self.url = f"http://{host}:{self.server_address[1]}"
+        self.url = f"http{'s' * bool(tls)}://{host}:{self.server_address[1]}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.received = []
         self.staged = []  # Answers to give first. None stands for the usual one.
         self.lock = threading.Lock()
@@ -49,6 +51,8 @@ class Handler(BaseHTTPRequestHandler):
             self.server.received.append(request)
             staged = self.server.staged.pop(0) if self.server.staged else None
             answer = staged or self.server.answer(request)
+        if answer.body is None:  # The connection is dropped.
+            return
         body, kind = answer.body, "application/json"
         if isinstance(body, list):
             body, kind = "".join(map(event, body)), "text/event-stream"

@@ -1,8 +1,10 @@
 """The fixture, as a reader uses it: in a project of their own."""
 
+import base64
 import json
 import shlex
 import shutil
+import ssl
 from pathlib import Path
 
 # A run inside this process forgets what it imported, so these are imported once, here.
@@ -11,7 +13,8 @@ import httpx  # noqa: F401
 import openai.resources  # noqa: F401
 import pytest
 import requests  # noqa: F401
-from stand_ins import Answer, Model
+import trustme
+from stand_ins import Answer, Model, Shop
 
 KEY, TOKEN = "sk-very-secret", "shop-very-secret"
 AGENT = """
@@ -299,3 +302,84 @@ def test_a_projects_own_fixture_of_that_name_is_left_alone(project, model):
     project.write("@pytest.fixture\ndef replay(): pass\ndef test_it(replay): assert ask('Hi')")
     project.run(passed=1)
     assert len(model.received) == 1
+
+
+WITH_EACH_CLIENT = """
+import asyncio, json, ssl, urllib.request
+import aiohttp, requests, urllib3
+
+async def with_aiohttp(url, tls):
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(ssl=tls)) as session:
+        return await (await session.get(url)).json()
+
+CLIENTS = {
+    "httpx": lambda url, tls: httpx.get(url, verify=tls, follow_redirects=True).json(),
+    "requests": lambda url, tls: requests.get(url, verify="ca.pem").json(),
+    "urllib3": lambda url, tls: urllib3.connection_from_url(url, ssl_context=tls)
+        .request("GET", urllib3.util.parse_url(url).path).json(),
+    "urllib": lambda url, tls: json.load(urllib.request.urlopen(url, context=tls)),
+    "aiohttp": lambda url, tls: asyncio.run(with_aiohttp(url, tls)),
+}
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_it(replay, client):
+    replay.upstream("shop", SHOP)
+    tls = ssl.create_default_context(cafile="ca.pem")
+    assert CLIENTS[client](f"{SHOP}/old/place", tls)["status"] == "open"
+"""
+
+
+def test_a_clients_own_authority_and_a_relative_redirect_work_when_recording(project):
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.cert_pem.write_to_path(project.pytester.path / "ca.pem")
+    project.write(WITH_EACH_CLIENT)
+    with Shop(tls=tls) as shop:
+        shop.staged = [Answer("", 302, {"Location": "/tickets/7"}), None] * 5
+        project.monkeypatch.setenv("SHOP_URL", shop.url)
+        project.run("--record", passed=5)
+    project.run(passed=5)
+
+
+def test_a_dropped_connection_is_retried_and_a_models_redirect_is_followed(project, model, shop):
+    shop.staged = [Answer(None)]
+    model.staged = [Answer(None), Answer("", 308, {"Location": "/v2/chat/completions"})]
+    project.write("""
+def test_it(replay):
+    replay.upstream("shop", SHOP)
+    with pytest.raises(httpx.TransportError):
+        shop.get("/tickets/7")
+    assert shop.get("/tickets/7").is_success and ask("Hi", OpenAI()) == "You said: Hi"
+""")
+    project.run("--record", passed=1)
+    project.run(passed=1)
+    assert len(shop.received) == 2 and model.received[-1].path == "/v2/chat/completions"
+
+
+def test_a_child_process_follows_redirects_and_its_ollama_is_recorded(project, shop, model):
+    shop.staged = [Answer("", 302, {"Location": "/tickets/7"})]
+    model.staged = [Answer({"message": {"content": "Hello"}, "done_reason": "stop"})]
+    project.monkeypatch.setenv("OLLAMA_HOST", model.url.removeprefix("http://"))
+    project.pytester.makepyfile(
+        child="""
+import httpx, os, sys
+print(httpx.get(sys.argv[1] + "/old", follow_redirects=True).json()["status"])
+print(httpx.post(os.environ["OLLAMA_HOST"] + "/api/chat", json={"model": "m"}).text)
+"""
+    )
+    project.write("""
+import subprocess, sys
+def test_it(replay):
+    said = subprocess.check_output([sys.executable, "child.py", replay.upstream("s", SHOP).url])
+    assert b"open" in said and b"Hello" in said
+""")
+    project.run("--record", passed=1)
+    project.run(passed=1)
+    assert len(model.received) == 1
+
+
+def test_a_secret_that_cannot_be_masked_stops_the_tape(project, shop):
+    shop.staged = [Answer({"content": base64.b64encode(f"a={TOKEN}".encode()).decode()})]
+    project.write("def test_it(replay): replay.upstream('shop', SHOP), shop.get('/file')")
+    assert "holds ~SHOP_TOKEN~ in base64" in project.run("--record", passed=1, errors=1)
+    assert not project.tape.exists()

@@ -1,6 +1,6 @@
 """Each provider's API, through its own client."""
 
-import json
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -82,7 +82,7 @@ def test_a_secret_that_is_streamed_in_pieces_is_masked(model, tape, provider, mo
     monkeypatch.setenv("SAFE_PASSWORD", "QQQZZZ-XXXJJJ")
     with serve(tape, upstream=model.url) as server:
         assert "".join(provider.ask(server, "QQQZZZ-XXXJJJ!", True)) == "You said: QQQZZZ-XXXJJJ!"
-    assert not set("QZXJ") & set(json.dumps(json.loads(tape.read_bytes())["entries"]))
+    assert not re.search("QQ|ZZ|XX|JJ", tape.read_text())
     monkeypatch.setenv("SAFE_PASSWORD", "another-one")
     with serve(tape) as server:
         assert "".join(provider.ask(server, "another-one!", True)) == "You said: another-one!"
@@ -102,6 +102,9 @@ def test_a_reply_that_is_not_whole_is_never_kept(model, tape, provider):
         fails(Answer(cut), "cut off")
         fails(Answer(cut_stream), "cut off")
         fails(Answer(begun), "broke off")
+        for reason in ("model_context_window_exceeded", "schema_enforcement_failed", "queued"):
+            for form in provider.reply("Hal", ["Hal"], reason):
+                fails(Answer(form), "cut off|ended its reply with|broke off|not a reply")
         fails(Answer([*begun, overloaded]), "Overloaded")
         fails(Answer(overloaded, 529), "Overloaded")
         fails(Answer("<html>Sign in to the Wi-Fi</html>"), "not a reply")

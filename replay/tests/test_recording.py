@@ -69,3 +69,14 @@ def test_a_merge_conflict_is_named_with_its_remedy(tmp_path):
     )
     with pytest.raises(ReplayError, match="conflict markers.*git checkout --ours"):
         Recording.open(tape)
+
+
+def test_format_2_replays_unchanged_whatever_headers_are_sent():
+    with serve(FORMAT_1.with_name("format_2.json")) as server:
+        headers = {"Authorization": f"Bearer {server.key}", "Accept-Language": "ko"}
+        client = httpx.Client(base_url=server.url, headers=headers)
+        assert client.get("/tickets/7").json() == {"id": 7, "status": "open"}
+        assert client.post("/photo", files={"file": b"\xff"}).content == b"\x89PNG\xff"
+        assert client.get("/feed").text == 'data: {"n": 1}\n\n'
+        reply = client.post("/embeddings", json={"input": ["tea"]}).json()
+    assert reply["data"][0]["embedding"] == [0.5] * 32

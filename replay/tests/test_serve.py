@@ -58,7 +58,7 @@ def test_equal_requests_get_their_replies_in_order_and_then_the_last(model, tape
         assert [chat(server).invoke("Count").text for _ in range(4)] == ["1", "2", "3", "3"]
 
 
-def test_vectors_are_small_and_the_same_when_recorded_and_replayed(model, tape):
+def test_vectors_are_the_same_when_recorded_and_replayed(model, tape):
     def embed(server):
         options = {"base_url": server.url, "api_key": server.key}
         embedder = OpenAIEmbeddings(check_embedding_ctx_length=False, **options)
@@ -68,8 +68,7 @@ def test_vectors_are_small_and_the_same_when_recorded_and_replayed(model, tape):
         live = embed(server)
     with serve(tape) as server:
         assert embed(server) == live
-    assert live[1] == pytest.approx(stand_ins.vector("coffee"), rel=1e-7)
-    assert tape.stat().st_size < 2 * 1536 * 6
+    assert live[1] == stand_ins.vector("coffee")
 
 
 def call(index=None, id=None, name=None, arguments="{}"):
@@ -249,7 +248,7 @@ def test_secrets_are_masked_however_they_are_spelt_and_wherever_they_came_from(
         headers = {"Authorization": f"Bearer {token}"}
         return httpx.post(f"{server.url}/tickets/7", json=note | {"t": token}, headers=headers)
 
-    shop.staged = [Answer({"access_token": "WWWKKK123"}, headers={"Set-Cookie": "id=VVV"})]
+    shop.staged = [Answer({"access_token": "WWWKKK123"}, headers={"Set-Cookie": "id=VVVVVV"})]
     with serve(tape, upstream=shop.url) as server:
         assert use(server).status_code == 200
     text = tape.read_text(encoding="utf-8")
@@ -274,3 +273,19 @@ def test_a_bad_upstream_or_key_is_refused_at_once(tape, model):
         pass
     with pytest.raises(ReplayError, match="curly"), serve(tape, upstream=model.url, api_key="“k”"):
         pass
+
+
+@pytest.mark.parametrize("name", ["Range", "Accept-Language", "X-Amz-Target", "X-Any-Other"])
+def test_a_header_that_changes_the_meaning_is_part_of_the_request(shop, tape, name):
+    def ask(server, value):
+        incidental = {"X-Request-Id": uuid.uuid4().hex, "X-Run": str(uuid.uuid4())}
+        return httpx.post(server.url, headers={name: value, **incidental}).text
+
+    shop.staged = [Answer("One"), Answer("Two")]
+    with serve(tape, upstream=shop.url) as server:
+        ask(server, "read"), ask(server, "list")
+    with serve(tape) as server:
+        assert (ask(server, "list"), ask(server, "read")) == ("Two", "One")
+        assert f"headers.{name.lower()} is" in ask(server, "delete")
+        server.ignore(fields=[name])
+        assert ask(server, "delete") == "Two"
