@@ -5,13 +5,14 @@ import sys
 
 from helpers.config import settings
 
-from . import agent, chef, documents, install, lessons, replay, starter
+from . import agent, bills, chef, documents, install, lessons, replay, starter
 
 PARTS = {
     "setup": replay.start_up,
     "gateway": replay.gateway,
     "model": replay.against_the_local_model,
     "agent": agent.measure,
+    "bills": bills.measure,
     "documents": documents.measure,
     "lessons": lessons.measure,
     "chef": chef.measure,

@@ -33,6 +33,7 @@ class Course:
     embedding_model: str
     # More arguments for OpenAIEmbeddings: the gateway's address, if the provider embeds nothing.
     embedding_server: dict[str, Any] = field(repr=False)
+    _stated_context: int = field(repr=False)
     _gateway: gateway.Address = field(repr=False)
     _answers: Answers = field(repr=False)
     _endpoint: Endpoint = field(repr=False)
@@ -46,6 +47,11 @@ class Course:
     def can_embed(self) -> bool:
         """Is there an embedding for whatever the model writes?"""
         return self.provider in ("recorded", "local") or not self.embedding_server
+
+    @property
+    def context_tokens(self) -> int:
+        """The most that the model can read at once."""
+        return self._stated_context or clients.context_tokens(self._endpoint)
 
     def chat_model(self, model: str | None = None, **options: Any) -> "BaseChatModel":
         """The chosen provider's chat model. A `temperature` is left out if it would be refused."""
@@ -94,6 +100,7 @@ def setup(lesson: str | None = None, *, probe: bool = True) -> Course:
         vision_model=settings.get("COURSE_VISION_MODEL") or None,
         embedding_model=embedding_model,
         embedding_server={} if live and live.embedding_model else address.pinned(),
+        _stated_context=int(settings.get("COURSE_CONTEXT_TOKENS") or 0),
         _gateway=address,
         _answers=answers,
         _endpoint=endpoint,
@@ -116,6 +123,8 @@ def _read_settings(recording: Path | None) -> Settings:
             "COURSE_VISION_MODEL names a model of a live provider. "
             "Set COURSE_PROVIDER as well, or remove COURSE_VISION_MODEL to read with OCR."
         )
+    if not (settings.get("COURSE_CONTEXT_TOKENS") or "0").isdecimal():
+        raise CourseError("COURSE_CONTEXT_TOKENS must be a whole number, such as 32768.")
     return settings
 
 

@@ -13,7 +13,7 @@ from langgraph.prebuilt import ToolNode, ToolRuntime, tools_condition
 from helpers import Course
 from helpers.documents import DocumentError, Page, read_document
 
-from .passages import excerpt
+from .passages import budget_for, excerpt
 from .replies import require_whole, unsupported_numbers
 from .vision import read_by_eye
 
@@ -28,7 +28,7 @@ class Alfred:
         if course.vision_model:
             eye = course.chat_model(course.vision_model, temperature=0)
             self.read_pages = partial(read_by_eye, eye)
-        tools = [_reading_tool(self.read_pages), divide]
+        tools = [_reading_tool(self.read_pages, budget_for(course.context_tokens)), divide]
         self._model = course.chat_model(temperature=0).bind_tools(tools, parallel_tool_calls=False)
         builder: Any = StateGraph(AgentState).add_edge(START, "assistant")
         builder.add_node("assistant", self._assistant).add_node("check", _check)
@@ -53,7 +53,7 @@ class Alfred:
         return {"messages": [require_whole(reply)]}
 
 
-def _reading_tool(read_pages: Callable[[str], list[Page]]) -> BaseTool:
+def _reading_tool(read_pages: Callable[[str], list[Page]], budget: int) -> BaseTool:
     @tool(parse_docstring=True, response_format="content_and_artifact")
     def extract_text(topic: str, runtime: ToolRuntime) -> tuple[str, str]:
         """Read the attached document.
@@ -67,7 +67,7 @@ def _reading_tool(read_pages: Callable[[str], list[Page]]) -> BaseTool:
         if not any(page.text.strip() for page in pages):
             raise DocumentError("I found no text in the document.")
         asked = [m.text for m in runtime.state["messages"] if m.type == "human" and not m.name]
-        text, note = excerpt(pages, f"{asked[-1]} {topic}")
+        text, note = excerpt(pages, f"{asked[-1]} {topic}", budget)
         unread = [
             f"(I could not read all of page {p.number}: {p.problem}.)" for p in pages if p.problem
         ]

@@ -1,19 +1,20 @@
 """The answers file: a line of JSON for each document and question."""
 
 import json
-from itertools import count
 from pathlib import Path
 
 from helpers import CourseError
 
-from .files import rewrite
+from .files import rewrite, write_beside
 
 Line = dict[str, str]
 
 
 def read_lines(path: Path) -> list[Line]:
-    lines = []
-    for raw in path.read_bytes().splitlines(keepends=True) if path.exists() else []:
+    """The file's lines. If the last is broken, as after a crash, the file is first kept aside."""
+    lines: list[Line] = []
+    content = path.read_bytes() if path.exists() else b""
+    for number, raw in enumerate(content.splitlines(keepends=True), start=1):
         try:
             line = json.loads(raw)
         except ValueError:
@@ -21,14 +22,15 @@ def read_lines(path: Path) -> list[Line]:
         match line:
             case {"document": str(), "question": str()}:
                 lines.append(line)
-            case _ if raw.strip() and not _is_interrupted(raw):
-                raise CourseError(f"{path} holds something else. Choose another --output.")
+            case None if lines and raw.startswith(b"{") and not raw.endswith(b"\n"):
+                spare = write_beside(path, "old", content)
+                print(f"The last line of {path.name} is broken. It is kept in {spare.name}.")
+            case _ if raw.strip():
+                raise CourseError(
+                    f"{path} holds something else, on line {number}. "
+                    "Mend or delete that line, or choose another --output."
+                )
     return lines
-
-
-def _is_interrupted(raw: bytes) -> bool:
-    """Is this a last line of ours that was only partly written?"""
-    return not raw.endswith(b"\n") and b'{"document"'.startswith(raw[:11])
 
 
 class AnswersFile:
@@ -60,9 +62,7 @@ class AnswersFile:
         try:
             lines = read_lines(self._path)
         except CourseError:
-            spares = (self._path.with_stem(f"{self._path.stem}-new{n}") for n in count(1))
-            spare = next(spare for spare in spares if not spare.exists())
-            rewrite(spare, _as_text(self._added), like=self._path)
+            spare = write_beside(self._path, "new", _as_text(self._added))
             raise CourseError(
                 f"{self._path} now holds something else, so this run's answers are in {spare.name}."
             ) from None

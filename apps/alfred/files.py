@@ -7,6 +7,7 @@ import stat
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -93,6 +94,14 @@ def rewrite(path: Path, content: str | bytes, *, like: Path | None = None) -> No
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_beside(path: Path, tag: str, content: str | bytes) -> Path:
+    """Write a new file, such as accounts-old1.csv, that is as private as `path`."""
+    spares = (path.with_stem(f"{path.stem}-{tag}{number}") for number in count(1))
+    spare = next(spare for spare in spares if not spare.exists())
+    rewrite(spare, content, like=path)
+    return spare
 
 
 def _give_access(draft: Path, old: os.stat_result) -> None:

@@ -6,8 +6,7 @@ from decimal import Decimal
 
 from langchain_core.messages import AIMessage
 
-# The words that providers use for a reply that the model itself chose to end.
-FINISHED = {"stop", "tool_calls", "end_turn", "tool_use", "completed", "eos", "eos_token"}
+from agent_replay.models import ending
 
 
 class CutOffError(Exception):
@@ -17,13 +16,22 @@ class CutOffError(Exception):
 def require_whole(reply: AIMessage) -> AIMessage:
     about = reply.response_metadata
     reason = about.get("finish_reason") or about.get("stop_reason") or about.get("status")
-    if reason and reason.lower() not in FINISHED:
+    if reason and ending(reason) != "whole":
         raise CutOffError("The model's reply was cut off, by a limit on tokens or by a filter.")
     return reply
 
 
 def numbers_in(text: str) -> list[str]:
-    return [found.replace(",", "") for found in re.findall(r"\d+(?:,\d{3})*(?:\.\d+)?", text)]
+    """Both 1,250.00 and 1.250,00 give "1250.00". For 1.250, the text's other numbers decide."""
+    point = r"(?P<point>(?:[1-9]\d{0,2}(?:,\d\d)*(?:[,'’]\d{3})+|\d+)(?:\.\d+)?)"
+    comma = r"(?P<comma>(?:[1-9]\d{0,2}(?:[. \xa0\u202f]\d{3})+|\d+)(?:,\d+)?)"
+    cents = re.findall(r"(?<![\d.,])\d+(?:[.,]\d{3})*([.,])\d\d?(?![.,]?\d)", text)
+    either = f"{comma}|{point}" if cents.count(",") > cents.count(".") else f"{point}|{comma}"
+    numbers = []
+    for found in re.finditer(rf"(?<!\d[.,])(?:{either})(?![.,]?\d)|\d+", text):
+        whole, _, fraction = found[0].partition("," if found["comma"] else ".")
+        numbers.append(re.sub(r"\D", "", whole) + (f".{fraction}" if fraction else ""))
+    return numbers
 
 
 def unsupported_numbers(answer: str, sources: Sequence[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING, Any
 
+from helpers.clients.ollama_context import context_length
 from helpers.config.providers import Endpoint
 
 if TYPE_CHECKING:
@@ -12,10 +13,20 @@ if TYPE_CHECKING:
 PACKAGES = {"anthropic": "anthropic", "gemini": "google_genai"}
 # These may serve a model that writes its reasoning into its answer.
 OPEN_MODELS = ("ollama", "huggingface", "compatible")
+USUAL_CONTEXT = 8192  # The local model's, and a safe guess for one that nobody lists.
 
 
 def chat_model(endpoint: Endpoint, model: str, asked: dict[str, Any]) -> "BaseChatModel":
     return _build(endpoint, model, options_for(endpoint, model, asked))
+
+
+def context_tokens(endpoint: Endpoint) -> int:
+    """What Ollama runs the model with, or else what LangChain's table lists for it."""
+    if endpoint.provider == "ollama":
+        host = (endpoint.real_url or endpoint.url).removesuffix("/v1")
+        return context_length(host, endpoint.model) or USUAL_CONTEXT
+    profile = chat_model(endpoint, endpoint.model, {}).profile or {}
+    return profile.get("max_input_tokens") or USUAL_CONTEXT
 
 
 def options_for(endpoint: Endpoint, model: str, asked: dict[str, Any]) -> dict[str, Any]:

@@ -25,7 +25,7 @@ def require_room(url: str, body: bytes) -> None:
     tokens = len(TOKEN.findall(PICTURE.sub("", json.dumps(prompt, ensure_ascii=False))))
     if tokens + ROOM_FOR_THE_REPLY <= SMALLEST_CONTEXT:
         return
-    context = _context_length(url.removesuffix("/v1"), model)
+    context = context_length(url.removesuffix("/v1"), model)
     if context and tokens + ROOM_FOR_THE_REPLY > context:
         raise CourseError(
             f"The prompt has about {tokens:,} tokens, and Ollama runs {model} with a context of "
@@ -35,7 +35,7 @@ def require_room(url: str, body: bytes) -> None:
         )
 
 
-def _context_length(host: str, model: str) -> int | None:
+def context_length(host: str, model: str) -> int | None:
     """Return None for a model that Ollama does not run itself, such as one in its cloud."""
     import httpx2
 

@@ -93,8 +93,8 @@ def changes_for(choice: Choice, assume_key: bool = False) -> dict[str, str]:
     if choice.provider != _provider_in(now):
         if host := _compatible_host(now):  # Its address is about to go.
             changes["COMPATIBLE_KEY_HOST"] = host
-        # These name models of the earlier provider.
-        names = ("COURSE_VISION_MODEL", "COURSE_EMBEDDING_MODEL")
+        # These describe models of the earlier provider.
+        names = ("COURSE_VISION_MODEL", "COURSE_EMBEDDING_MODEL", "COURSE_CONTEXT_TOKENS")
         changes |= {name: "" for name in names if now.get(name)}
     if choice.provider == "recorded" and now.search != "local":
         changes["COURSE_SEARCH"] = ""

@@ -1,4 +1,4 @@
-"""Reading PDFs, pictures, Word files, mail and text as pages. docs/documents.md has the limits."""
+"""Reading PDFs, pictures, Word, Excel, mail and text as pages: see docs/documents.md."""
 
 import os
 import re

@@ -2,6 +2,8 @@
 
 import webencodings
 
+from helpers.documents.limits import DocumentError
+
 
 def codec(label: str) -> str:
     """Python's name for an encoding that a file declares."""
@@ -18,7 +20,15 @@ def plain(data: bytes) -> str | None:
 
 
 def markup(data: bytes) -> str:
-    from bs4.dammit import EncodingDetector, UnicodeDammit
+    """HTML or XML, in UTF-8 or in the encoding that it declares. Nothing is guessed."""
+    from bs4.dammit import EncodingDetector
 
-    declared = EncodingDetector.find_declared_encoding(data, is_html=True) or "utf-8"
-    return UnicodeDammit(data, user_encodings=["utf-8", codec(declared)]).unicode_markup or ""
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
+    # An editor that saves a file as UTF-8 leaves its old declaration in it.
+    if (text := plain(data)) is not None and not (declared and b"\x1b" in data):
+        return text
+    try:
+        return data.decode(codec(declared or "utf-8"))
+    except (UnicodeError, LookupError):
+        cause = f"is not in {declared}, as it says" if declared else "does not say its encoding"
+        raise DocumentError(f"it {cause}, and it is not UTF-8. Save it as UTF-8") from None

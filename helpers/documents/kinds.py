@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from PIL.Image import Image
 
-from helpers.documents import decoding, images, limits, mail, ocr, pdf, web, word
+from helpers.documents import decoding, excel, images, limits, mail, ocr, pdf, web, word
 from helpers.documents.limits import DocumentError
 from helpers.documents.page import File, Reading, lost
 
@@ -18,6 +18,8 @@ def readings(file: File, depth: int = 0) -> Iterator[Reading]:
         yield from map(ocr.read, images.pages(file.data))
     elif word.is_word(file):
         yield word.read(file)
+    elif excel.is_excel(file):
+        yield from excel.read(file)
     elif mail.is_mail(file):
         yield mail.read(file)
     elif web.is_html(file):
@@ -34,7 +36,9 @@ def pictures(file: File) -> Iterator[Image]:
         yield from pdf.pictures(file)
     elif images.is_image(file):
         yield from images.pages(file.data)
-    elif not (word.is_word(file) or mail.is_mail(file) or web.is_html(file)):
+    elif not any(
+        is_kind(file) for is_kind in (word.is_word, excel.is_excel, mail.is_mail, web.is_html)
+    ):
         _plain_text(file)  # Raises unless it is text.
 
 
@@ -77,7 +81,7 @@ def _plain_text(file: File) -> str:
     if text is None or "\0" in text or text.startswith("{\\rtf"):
         raise DocumentError(
             "it is damaged, or of an unsupported kind. The reader takes PDF, pictures, .docx, "
-            ".eml, HTML and UTF-8 text. Export another office document as PDF, and save other "
-            "text as UTF-8"
+            ".xlsx, .eml, HTML and UTF-8 text. Export another office document as PDF, and save "
+            "other text as UTF-8"
         )
     return re.sub("\r\n?", "\n", text).strip()

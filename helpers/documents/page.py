@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 UNREAD = "[unread]"  # Stands in a line where something was lost.
 STRUCK_OUT = re.compile(r"\[struck out: [^]\n]*]")
-RAISED = "\u2063"  # Put before raised or lowered text, until `with_raised_digits` has seen it.
+# Put before small, raised and lowered text, until `with_raised_digits` has seen it.
+RAISED, POWER, LOWERED = "\u2063", "\u2064", "\u2062"
 CURRENCY = "[$¢-¥฿₠-₿]|USD|EUR|GBP|CHF|CAD|AUD"
 RAISED_CENTS = re.compile(
     rf"((?:{CURRENCY})\s*)?(?<![\d.,])(\d[\d.,]*(?<=\d)){RAISED}(\d\d)\b(?=(\s*(?:{CURRENCY}))?)"
@@ -57,12 +58,14 @@ def struck_out(text: str) -> str:
 
 
 def with_raised_digits(text: str) -> str:
-    """Keep raised digits apart from the number before them: $12.99 for cents, otherwise 10^3."""
+    """Keep raised digits apart from what is before them: $12.99 for cents, otherwise 10^3."""
 
     def price(found: re.Match[str]) -> str:
         before, whole, cents, after = found.groups("")
         point = "," if "." in whole else "."
         return f"{before}{whole}{point}{cents}" if before or after else found[0]
 
+    text = re.sub(rf"(?<=[^\W\d]|[)\]]){POWER}", "^", text).replace(POWER, RAISED)
+    text = re.sub(rf"(?<=\d){LOWERED}(?=\d)", "_", text).replace(LOWERED, "")
     text = RAISED_CENTS.sub(price, re.sub(rf"(?<=\d)\s?{RAISED} ?(?=\d)", RAISED, text))
     return re.sub(rf"(?<=\d){RAISED}(?=[-−+]?\d)", "^", text).replace(RAISED, "")

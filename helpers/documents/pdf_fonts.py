@@ -13,7 +13,7 @@ import pypdfium2 as pdfium
 
 from helpers.documents import ocr_lines, pdf_view
 from helpers.documents.ocr_lines import Line
-from helpers.documents.page import RAISED, UNREAD, File
+from helpers.documents.page import POWER, RAISED, UNREAD, File
 from helpers.documents.pdf_layer import Word
 
 PRIVATE = "[\ue000-\uf8ff\U000f0000-\U0010ffff]"
@@ -22,7 +22,7 @@ NONSENSE = re.compile(
     rf"[\0-\x08\x0e-\x1f\x7f-\x9f\ufffd]|\w{PRIVATE}|{PRIVATE}\d|({PRIVATE})(?!\1){PRIVATE}"
 )
 ONLY_LATIN = re.compile("[dfglqsvzDFGLQRSUVZ]")  # No Greek or Cyrillic letter looks like these.
-LOOKALIKES = str.maketrans("oil|!jszbgqv", "01111152899u", f" {RAISED}")
+LOOKALIKES = str.maketrans("oil|!jszbgqv", "01111152899u", f" {RAISED}{POWER}")
 # A letter beside a digit or a sign, or a sign that no number holds.
 ODD_PAIR = re.compile(r"[A-Za-z][!-&(*+/-@]|[!-&)*+/-@][A-Za-z]|\d[!\"#&()]\d")
 LOOKS = 3  # At a glyph that OCR is never sure of.
@@ -85,13 +85,17 @@ def _reread(word: Word, seen: Line) -> Word:
 
 def _contradicts(seen: str, written: str) -> bool:
     """Whether OCR saw other letters. That it drops a letter or adds one proves nothing."""
+    if re.fullmatch(r"[A-Za-z\d.,:]{2,}", seen) and not re.search(r"[^\W_]", written):
+        return len(re.findall(r"\w", seen)) > max(len(written) / 2, 1) and len(set(seen)) > 1
     if any(letter >= "\u0250" for letter in _plain(written) if letter.isalnum()):
         is_latin = len(seen) >= 6 and ONLY_LATIN.search(seen)
         return bool(is_latin) and SequenceMatcher(None, _plain(seen), _plain(written)).ratio() < 0.3
     if len(written) < 3:  # Out of context, only digits are safe to judge.
         return seen != written and re.sub(r"\d", "0", seen) == re.sub(r"\d", "0", written)
     pairs = zip(_plain(seen), _plain(written), strict=False)
-    differs = any(a != b and a.isascii() and a.isalnum() and b.isascii() for a, b in pairs)
+    differs = any(
+        a != b and a.isascii() and a.isalnum() and (b.isascii() or b >= "\u2300") for a, b in pairs
+    )
     return differs and len(_plain(seen)) == len(_plain(written))
 
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from helpers.documents.page import RAISED
+from helpers.documents.page import POWER, RAISED
 from helpers.documents.rows import RTL, Piece, is_sideways
 
 HYPHEN = "\x02"  # PDFium's mark for a hyphen and the line break after it.
@@ -76,10 +76,11 @@ def _words(layer: pdfium.PdfTextPage, text: str, start: int, stop: int) -> list[
         return [word(_as_read(letters), letters[0], letters[-1], span)]
     for match in re.compile(r"(\S+)([^\S\r\n]*)").finditer(text, start, stop):
         span, written = range(*match.span(1)), list(match[1].replace(HYPHEN, "-"))
-        for pair in re.finditer(r"(?<=\d)[-−]?\d", match[1]):
-            index = span[pair.start()]
-            if letter(index).height < 0.85 * letter(index - 1).height:
-                written[pair.start()] = RAISED + written[pair.start()]
+        for pair in re.finditer(r"(?<=[\w)])[-−]?\d", match[1]):
+            small, before = letter(span[pair.start()]), letter(span[pair.start()] - 1)
+            if small.height < 0.85 * before.height:
+                mark = POWER if small.start.imag < before.start.imag else RAISED
+                written[pair.start()] = mark + written[pair.start()]
         found.append(word("".join(written), letter(span[0]), letter(span[-1]), span, match[2]))
     return found
 

@@ -20,6 +20,7 @@ from helpers.documents.tables import Columns
 
 STAMP_CHARACTERS = 300  # A page with less text than this over a large picture is a stamped scan.
 SCAN_SHARE = 0.2
+LOGO_SHARE = 0.05
 SHORTEST_PICTURE = 6  # In points. Anything smaller is too small to hold a letter.
 MARGIN = 20  # Round a drawing, to take in the simpler letters beside it.
 OUTLINE_SEGMENTS = 20  # A drawing with more may be a letter that was turned into curves.
@@ -48,6 +49,8 @@ def read(page: pdfium.PdfPage, fonts: FontCheck, columns: Columns) -> Reading:
             return unreadable(found.problem)
         seen = [replace(seen[0], text=UNREAD, angle=angle)]
         problems = [lost("a picture", found.problem).problem]
+    elif seen:
+        seen = _with_logos_whole(page, seen, layer)
     if corrected:
         problems.append(f"{WRONG_MAP}, so some words were read with OCR or are marked {UNREAD}")
     return Reading(layout.text(layer + values + seen, columns), "; ".join(filter(None, problems)))
@@ -106,6 +109,27 @@ def _scan(page: pdfium.PdfPage, box: Box, layer: list[Piece]) -> ocr.Scan:
     found = ocr.scan(picture)
     pieces = [piece.moved(1 / scale, box.corner) for piece in found.pieces]
     return replace(found, pieces=[piece for piece in pieces if not _is_covered(piece, layer)])
+
+
+def _with_logos_whole(page: pdfium.PdfPage, seen: list[Piece], layer: list[Piece]) -> list[Piece]:
+    """A logo's words become one piece, so that they do not fall between the lines beside it."""
+    largest = LOGO_SHARE * math.prod(pdf_view.paper(page).size)
+    for box in map(pdf_view.bounds, page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
+        if math.prod(box.size) > largest:
+            continue
+        inside = [piece for piece in seen if _is_inside(piece, box)]
+        words = " ".join(layout.text(inside).replace("|", " ").split())
+        # With figures or typed text in it, it may be a part of a table, whose rows must be kept.
+        if not inside[1:] or any(map(str.isdigit, words)) or any(_is_inside(p, box) for p in layer):
+            continue
+        first = min(inside, key=lambda piece: piece.start.imag)
+        seen = [*(piece for piece in seen if piece not in inside), replace(first, text=words)]
+    return seen
+
+
+def _is_inside(piece: Piece, box: Box) -> bool:
+    middle = (piece.start + piece.end) / 2
+    return box.left < middle.real < box.right and box.top < middle.imag < box.bottom
 
 
 def _is_covered(seen: Piece, layer: list[Piece]) -> bool:

@@ -18,15 +18,15 @@ TOTAL = re.compile(
 Columns = list[Piece]  # Each is as wide as a column, and has the text of one of its cells.
 
 
-def written(table: list[list[str]]) -> list[str]:
-    """One line for each row of cells."""
+def written(table: list[list[str]], is_exact: bool = False) -> list[str]:
+    """One line for each row of cells. It `is_exact` if the cells were not told by their look."""
     used = sorted({index for row in table for index, cell in enumerate(row) if cell})
     table = [[row[index] if index < len(row) else "" for index in used] for row in table]
     has_figures = any(rows.is_figure(cell) for row in table for cell in row)
     join = " ".join if has_figures and len(used) > 2 else _joined
     plain = [join([*filter(None, row)]) for row in table]
     body = table[: _start_of_totals(table)]
-    if not any(_shifts(row) for row in body):
+    if not any(_shifts(row) or (is_exact and any(row) and not row[0]) for row in body):
         return plain
     barred = [re.sub(" +", " ", " | ".join(row)).strip() if any(row) else "" for row in body]
     return barred + plain[len(body) :]
@@ -44,7 +44,8 @@ def lines(block: list[Row], carried: Columns, to_carry: Columns) -> list[str]:
     # A table's fullest row shows where its columns are.
     for index in sorted(range(len(cells)), key=lambda index: -len(cells[index])):
         goes_on = _continues(cells[index], carried)
-        if (goes_on or len(cells[index]) >= 3) and index not in taken:
+        is_heading = len(cells[index]) == 2 and _heads_figures(cells[index], cells[index + 1 :][:3])
+        if (goes_on or is_heading or len(cells[index]) >= 3) and index not in taken:
             columns = [*(carried if goes_on else cells[index])]
             numbers = _table_around(index, cells, taken, columns)
             table = [_spread(cells[number], columns) for number in numbers]
@@ -58,6 +59,16 @@ def lines(block: list[Row], carried: Columns, to_carry: Columns) -> list[str]:
     return result
 
 
+def _heads_figures(row: list[Piece], below: list[list[Piece]]) -> bool:
+    """Are these the names of columns, such as Out and In, with a lone figure under one of them?"""
+    lone = [each[0] for each in below if len(each) == 1 and _is_number(each[0].text)]
+    return bool(lone) and not any(re.search(r"[\d:]", cell.text) for cell in row)
+
+
+def _is_number(text: str) -> bool:
+    return bool(re.fullmatch(rf"[-−(]?(?:{CURRENCY})? ?\d[\d.,]*\)? ?(?:{CURRENCY})?", text))
+
+
 def _joined(cells: list[str]) -> str:
     """A bar keeps apart texts that only stand side by side, such as two addresses."""
     has_value = any(rows.is_figure(cell) or cell in ("[x]", "[ ]") for cell in cells)
@@ -68,7 +79,9 @@ def _joined(cells: list[str]) -> str:
 
 def _shifts(row: list[str]) -> bool:
     filled = [index for index, cell in enumerate(row) if cell]
-    return len(filled) > 1 and filled[-1] >= len(filled)
+    # Words that stand alone are usually the rest of the cell above.
+    is_row = len(filled) > 1 or any(map(_is_number, row))
+    return is_row and filled[-1] >= len(filled)
 
 
 def _start_of_totals(table: list[list[str]]) -> int:
@@ -112,7 +125,8 @@ def _table_around(first: int, cells: list[Row], taken: set[int], columns: Column
                 break
             if step < 0 and len(row) < max(len(cells[first]) - 1, 2):  # It is above the heading.
                 break
-            if len(row) > 1:  # A lone cell is a title, or a description's second line.
+            # Lone words are a title, or a description's second line.
+            if len(row) > 1 or _is_number(row[0].text):
                 numbers.append(index)
             if len(row) >= len(cells[first]):
                 _fit(row, columns)

@@ -2,17 +2,24 @@
 
 import binascii
 import re
-from contextlib import suppress
 from typing import Any
 
-import tinycss2
 from inscriptis.html_engine import Inscriptis
-from lxml import cssselect, etree, html
+from lxml import etree, html
 
-from helpers.documents import decoding, limits, ocr, tables
+from helpers.documents import decoding, limits, ocr, styles, tables
 from helpers.documents.limits import DocumentError
 from helpers.documents.numbering import numeral
-from helpers.documents.page import RAISED, File, Reading, lost, struck_out, with_raised_digits
+from helpers.documents.page import (
+    LOWERED,
+    POWER,
+    RAISED,
+    File,
+    Reading,
+    lost,
+    struck_out,
+    with_raised_digits,
+)
 
 OPENING = re.compile(r"\s*(<[?!](?!doctype)[^>]*>\s*)*<(!doctype\s+html|html|head|body)[\s>]", re.I)
 TAG = re.compile(r"<(html|body|meta|div|p|table|h[1-6]|span|br|ul|pre|a|b)[\s/>]", re.I)
@@ -20,9 +27,10 @@ DATA = re.compile(r"data:image/[\w.+-]+;base64,[\w+/=]*")
 # lxml parses these characters, but then refuses to move the text that holds them.
 CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?!9;|1[03];)([12]?\d|3[01]);")
 AND = "\ufdd0"  # Stands for "&", since inscriptis would turn the text "&copy" into "©".
-HIDDEN_STYLE = re.compile(r"display:\s*none", re.I)
+HIDDEN_STYLE = re.compile(r"display:none|visibility:(hidden|collapse)", re.I)
 STRUCK_STYLE = re.compile("line-through", re.I)
-RAISED_STYLE = re.compile(r"vertical-align:\s*su(per|b)", re.I)
+# These are raised too, but are the end of a word or a sign of their own.
+NO_POWER = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|me|lle|o|a|os|as|\W*|TM|\[.*", re.I)
 # inscriptis does not know that these start a line, and would join "940" to the next "12".
 BLOCKS = ("center", "dd", "details", "dt", "fieldset", "form", "hr", "legend", "section", "summary")
 LIST_TYPES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
@@ -50,7 +58,7 @@ def text(markup: str) -> Reading:
         return Reading("")
     if root.xpath("/*" * 250):  # The parser gives up in silence on what is deeper still.
         raise DocumentError(limits.TOO_DEEP)
-    _apply_style_sheets(root)
+    styles.apply(root)
     for element in root.iter(etree.Element):
         is_hidden = "hidden" in element.attrib or HIDDEN_STYLE.search(element.get("style", ""))
         if is_hidden and element.tag not in ("html", "body"):
@@ -65,19 +73,6 @@ def text(markup: str) -> Reading:
     return Reading(with_raised_digits(_shown(root)).replace(AND, "&"), problem)
 
 
-def _apply_style_sheets(root: Any) -> None:
-    """Copy the rules that strike out or raise text to the elements that they select."""
-    effects = {}
-    for rule in tinycss2.parse_stylesheet("".join(s.text or "" for s in root.iter("style"))):
-        style = tinycss2.serialize(rule.content) if rule.type == "qualified-rule" else ""
-        if found := STRUCK_STYLE.search(style) or RAISED_STYLE.search(style):
-            effects.update(dict.fromkeys(tinycss2.serialize(rule.prelude).split(","), found[0]))
-    for selector, effect in effects.items():
-        with suppress(cssselect.SelectorError, etree.XPathError):
-            for element in root.cssselect(selector):
-                element.set("style", f"{effect};{element.get('style', '')}")
-
-
 def _simplify(element: Any) -> None:
     """Rewrite an element that inscriptis would get wrong as the text that it shows."""
     tag, style = element.tag, element.get("style", "")
@@ -89,7 +84,15 @@ def _simplify(element: Any) -> None:
         _number_items(element)
     elif tag in BLOCKS:
         element.tag = "div"
-    elif tag in ("sup", "sub", "small") or RAISED_STYLE.search(style):
+    elif tag == "sup" or "vertical-align:super" in style.lower():
+        shown = _shown(element)
+        if re.fullmatch(r"[-−+]?\d+", shown):
+            element.text = POWER + (element.text or "")
+        elif not NO_POWER.fullmatch(shown):
+            _replace(element, "i", f"^{shown}" if len(shown) == 1 else f"^({shown})")
+    elif tag == "sub" or "vertical-align:sub" in style.lower():
+        element.text = LOWERED + (element.text or "")
+    elif tag == "small":
         element.text = RAISED + (element.text or "")
     if tag in ("del", "s", "strike") or STRUCK_STYLE.search(style):
         for part in element.findall("td") or [element]:
@@ -100,7 +103,7 @@ def _shown(element: Any) -> str:
     tail, element.tail = element.tail, None  # inscriptis would add the text that follows.
     shown, element.tail = Inscriptis(element).get_text(), tail
     lines = (" ".join(line.split()) for line in shown.splitlines())
-    return "\n".join(line for line in lines if line.strip(RAISED))
+    return "\n".join(line for line in lines if line.strip(RAISED + POWER + LOWERED))
 
 
 def _replace(element: Any, tag: str, content: str) -> None:
@@ -164,7 +167,9 @@ def _table(table: Any) -> str:
         if holds_blocks or len(filled) == 1 and "\n" in filled[0]:
             stacked[number], texts = "\n".join(texts), []  # It lays out a page, and is no data.
         grid.append([" ".join(cell.split()) for cell in texts])
-    lines = [stacked.get(number, line) for number, line in enumerate(tables.written(grid))]
+    lines = [
+        stacked.get(number, line) for number, line in enumerate(tables.written(grid, is_exact=True))
+    ]
     table.tag = "div"  # What is left of it is its caption.
     return "\n".join([_shown(table), *lines]).strip()
 

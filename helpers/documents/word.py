@@ -19,9 +19,14 @@ from helpers.documents.page import File, Reading, lost
 
 STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 CHOICE = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Choice"
-# What mammoth leaves out, by the folder or the file that holds it.
-UNSUPPORTED = re.compile(r"word/(charts/|diagrams/|embeddings/|afchunk)", re.IGNORECASE)
 RENAMED = {"cr": "br", "ptab": "tab", "dstrike": "strike", "fldSimple": "smartTag"}
+RENAMED |= dict.fromkeys(["customXml", "moveTo", "dir", "bdo"], "smartTag")
+DAMAGE = (
+    zipfile.BadZipFile, zlib.error, ExpatError, SyntaxError, LookupError, ValueError,
+    AttributeError, TypeError, EOFError, NotImplementedError, OSError,
+)  # fmt: skip
+# What holds text in another part of the file, under whatever name.
+ELSEWHERE = ("{*}altChunk", "{*}subDoc", "{*}OLEObject", "{*}chart", "{*}relIds", "{*}contentPart")
 ON = ("1", "true", "on")
 LOST = lost("a chart, a formula, a symbol or an embedded file", "export the file as PDF to read it")
 
@@ -34,23 +39,19 @@ def is_word(file: File) -> bool:
 
 def read(file: File) -> Reading:
     try:
-        parts = _unpacked(file.data)
+        parts = unpacked(file.data)
         header, body, footer = (
             Reading.joined([_part(name, parts) for name in sorted(parts) if re.match(kind, name)])
             for kind in (r"word/header\d*\.xml", r"word/document\d*\.xml", r"word/footer\d*\.xml")
         )
-    except (
-        zipfile.BadZipFile, zlib.error, ExpatError, SyntaxError, LookupError, ValueError,
-        AttributeError, TypeError, EOFError, NotImplementedError, OSError,
-    ) as error:  # fmt: skip
+    except DAMAGE as error:
         if "Excessive depth" in str(error):
             raise DocumentError(limits.TOO_DEEP) from None
         raise DocumentError(f"the Word file is damaged ({error})") from None
-    has_more = any(map(UNSUPPORTED.match, parts)) and LOST.problem not in body.problem
-    return Reading.joined([_once(header), body, _once(footer), LOST if has_more else Reading("")])
+    return Reading.joined([_once(header), body, _once(footer)])
 
 
-def _unpacked(data: bytes) -> dict[str, bytes]:
+def unpacked(data: bytes) -> dict[str, bytes]:
     """The limits use the sizes that the archive declares, since zipfile never unpacks more."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
@@ -77,6 +78,7 @@ def _part(name: str, parts: dict[str, bytes]) -> Reading:
     root = parsed(name)
     body = root.find(f"{W}body") if root.tag == f"{W}document" else root
     body.tag = f"{W}body"
+    is_elsewhere = next(body.iter(*ELSEWHERE), None) is not None
     styles = {style.get(f"{W}styleId"): style for style in parsed("word/styles.xml")}
     _write_out(body, styles, Numbering(parsed("word/numbering.xml"), styles))
     links = parts.get(name.replace("/", "/_rels/") + ".rels", b"<none/>")
@@ -93,12 +95,21 @@ def _part(name: str, parts: dict[str, bytes]) -> Reading:
     written = Counter(re.findall(r"\w", "".join(t.text or "" for t in body.iter("{*}t"))))
     missing = written - Counter(unescape(re.sub("<[^>]*>", "", result.value)))
     has_more = missing or any(re.search("oMath|w:sym|a:blip", m.message) for m in result.messages)
-    return Reading.joined([web.text(result.value), LOST if has_more else Reading("")])
+    return Reading.joined(
+        [web.text(result.value), LOST if has_more or is_elsewhere else Reading("")]
+    )
 
 
 def _write_out(body: Any, styles: dict[str, Any], numbering: Numbering) -> None:
     """Put in clause numbers and the cells that a row skips, and take out what Word hides."""
     etree.strip_elements(body, CHOICE, f"{W}moveFrom")  # Each is a second copy of some text.
+    for choices in body.iter(f"{W}ddList"):  # An old form's drop-down list has no text of its own.
+        entries = [entry.get(f"{W}val") for entry in choices.iter(f"{W}listEntry")] or [""]
+        chosen = entries[int(value(choices, "result") or value(choices, "default") or 0)]
+        next(choices.iterancestors(f"{W}r")).addprevious(E(f"{W}r", E(f"{W}t", chosen)))
+    for ruby in [*body.iter(f"{W}ruby")]:  # A word, with its reading printed above it.
+        base, above = ("".join(ruby.find(W + part).itertext()) for part in ("rubyBase", "rt"))
+        ruby.getparent().replace(ruby, E(f"{W}t", f"{base} ({above})"))
     for old, new in RENAMED.items():
         for element in [*body.iter(W + old)]:
             element.tag = W + new

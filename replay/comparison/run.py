@@ -1,4 +1,4 @@
-"""Print the README's table. It needs langchain, langchain-openai, vcrpy and pytest-recording.
+"""Print the README's table. It needs langchain, langchain-openai and the recorders in RIVALS.
 
 Each scenario is recorded five times from loopback stand-ins, and replayed with those stopped.
 """
@@ -20,11 +20,15 @@ import stand_ins  # noqa: E402
 
 KEY, PASSWORD = "sk-comparison-key", "comparison-password"
 PLUGIN = ["-p", "pytest_recording.plugin"]
+CASSETTER = ["-p", "cassetter.pytest_plugin"]
+RIVALS = ("vcrpy", "pytest-recording", "cassetter")
 OPTIONS = {
     "agent_replay": {"always": ["-p", "agent_replay.plugin"], "record": ["--record"]},
     "vcrpy": {"always": [], "record": []},
     "pytest-recording": {"always": PLUGIN, "record": ["--record-mode=once"]},
     "tuned": {"always": PLUGIN, "record": ["--record-mode=once"]},
+    "cassetter": {"always": CASSETTER, "record": ["--record-mode=once"]},
+    "cassetter, tuned": {"always": CASSETTER, "record": ["--record-mode=once"]},
 }
 
 
@@ -76,7 +80,7 @@ def measure(recorder: str, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    print(*(f"{name} {version(name)}" for name in ("vcrpy", "pytest-recording", "openai")))
+    print(*(f"{name} {version(name)}" for name in (*RIVALS, "openai")))
     for recorder in sys.argv[1:] or OPTIONS:
         with tempfile.TemporaryDirectory() as folder:
             measure(recorder, Path(folder))

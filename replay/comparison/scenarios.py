@@ -13,7 +13,10 @@ from langchain.agents import create_agent
 from langchain_openai import ChatOpenAI
 
 RECORDER, SHOP = os.environ["RECORDER"], os.environ["SHOP_URL"]
-TUNED = {"match_on": ["method", "uri", "body"], "filter_headers": ["authorization"]}
+TUNED = {
+    "tuned": {"match_on": ["method", "uri", "body"], "filter_headers": ["authorization"]},
+    "cassetter, tuned": {"match_on": ["method", "uri", "json_body"]},
+}
 CHILD = """
 import openai
 messages = [{"role": "user", "content": "1"}]
@@ -29,9 +32,9 @@ def read_ticket(number: str) -> str:
 agent = create_agent(ChatOpenAI(model="m", max_retries=0), [read_ticket])
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def vcr_config():
-    return TUNED if RECORDER == "tuned" else {}
+    return TUNED.get(RECORDER, {})
 
 
 @pytest.fixture(autouse=True, params=range(5))
@@ -47,7 +50,7 @@ def recorder(request):
         yield
 
 
-pytestmark = [pytest.mark.vcr] if RECORDER in ("pytest-recording", "tuned") else []
+pytestmark = [] if RECORDER in ("agent_replay", "vcrpy") else [pytest.mark.vcr]
 
 
 def answer(text):

@@ -24,10 +24,13 @@ from reportlab.pdfgen.canvas import Canvas
 import helpers
 from agent_replay import serve
 from apps.alfred.agent import Alfred
+from apps.alfred.answers import read_lines
 from apps.alfred.folder import read_folder
+from apps.alfred.passages import budget_for, excerpt
 from apps.alfred.replies import CutOffError, require_whole, unsupported_numbers
 from apps.alfred.vision import picture_message
 from helpers import CourseError
+from helpers.documents import Page
 
 pytestmark = pytest.mark.slow
 
@@ -261,6 +264,7 @@ def test_each_providers_word_for_a_cut_reply_is_known(metadata):
 @pytest.mark.parametrize("provider", ["openai", "anthropic", "gemini", "huggingface"])
 def test_a_providers_normal_end_is_accepted(go_live, folder, provider):
     go_live(provider)
+    os.environ["COURSE_CONTEXT_TOKENS"] = "8000"  # So that he sends the page that was recorded.
     question = "How many bottles of Madeira do we have?"
     messages = alfred().ask(question, folder / "data/documents/cellar_book.pdf")
     assert "8 bottles" in messages[-1].text
@@ -388,3 +392,41 @@ def test_a_file_that_an_earlier_release_wrote_opens_whole(folder, capsys, name):
     assert "1 answered, 0 failed, 1 done before" in capsys.readouterr().out
     *_, kept, new = map(json.loads, output.read_bytes().splitlines())
     assert stored.items() <= kept.items() and "8 bottles" in new["answer"]
+
+
+@pytest.mark.parametrize("which", ["app", "lesson"])
+@pytest.mark.parametrize("printed", ["1.250,00 EUR", "1 250,00 €", "CHF 1'250.00", "1.250 or 9,50"])
+def test_numbers_are_read_as_their_country_writes_them(lesson, which, printed):
+    unsupported = unsupported_numbers if which == "app" else lesson().unsupported_numbers
+    sources = [f"On 15.03.2025: {printed}"]
+    assert unsupported("1,250.00 on 15 March 2025", sources) == []
+    assert unsupported("1.250,00", sources) == []
+    assert unsupported("1.25 or 250", sources) == ["1.25", "250"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "tokens"),
+    [({}, 8192), ({"COURSE_CONTEXT_TOKENS": "40000"}, 40000), ({"COURSE_MODEL": "gpt-4o"}, 128000)],
+)
+def test_he_reads_as_much_as_the_model_can(folder, server, settings, tokens):
+    os.environ.update(COURSE_PROVIDER="compatible", COURSE_BASE_URL=server.url, COURSE_MODEL="m")
+    os.environ.update(settings)
+    course = helpers.setup("09")
+    pages = [Page(1, "rent " * 3000)]
+    text, note = excerpt(pages, "rent", budget_for(course.context_tokens))
+    assert course.context_tokens == tokens
+    assert (text.count("rent") == 3000) == (note == "") == (tokens > 8192)
+
+
+@pytest.mark.parametrize("content", ['{"document": "mine"}', '{"document": {"a": 1', "{"])
+def test_a_one_line_file_of_another_kind_is_left_alone(tmp_path, content):
+    (path := tmp_path / "mine.json").write_text(content)
+    with pytest.raises(CourseError, match="line 1"):
+        read_lines(path)
+
+
+def test_a_broken_last_line_is_kept_aside(tmp_path):
+    content = '{"document": "a", "question": "q"}\n{"document": "b", "answer": "My "note""}'
+    (path := tmp_path / "answers.jsonl").write_text(content)
+    assert len(read_lines(path)) == 1
+    assert (tmp_path / "answers-old1.jsonl").read_text() == content

@@ -62,3 +62,36 @@ def test_what_the_bill_does_not_settle_is_doubted(doubt):
 def test_a_refund_that_the_model_takes_for_a_bill_is_negative_and_doubted(lines):
     verdict = checks.check(kiosk(lines).pages, kiosk(lines).reading)
     assert verdict.values["total"] == "-12.00" and "credit note" in objections(verdict)
+
+
+@pytest.mark.parametrize(
+    "label", ["Date de facture associée :", "Related invoice date:", "Linked invoice dated"]
+)
+def test_a_word_that_we_do_not_know_makes_a_label_weak(label):
+    bill = kiosk(f"{label} 17/02/2025 ¦ Total 12.00")
+    assert objections(checks.check(bill.pages, bill.reading)) == ""
+    assert "13/04/2025" in objections(
+        checks.check(bill.pages, bill.reading | {"date": "17/02/2025"})
+    )
+
+
+@pytest.mark.parametrize(
+    ("mark", "is_entered"),
+    [
+        ("\n[unread]", True),
+        ("\nTotal [unread]", False),
+        (" [unread]", False),
+        ("\f[unread]", False),
+    ],
+)
+def test_an_unread_logo_is_let_pass_where_the_rest_bears_itself_out(mark, is_entered):
+    bill = RIGHT["a deposit"]
+    same_page, *more = mark.split("\f")
+    pages = [bill.pages[0].replace("£600.00", f"£600.00{same_page}"), *more]
+    assert (objections(checks.check(pages, bill.reading)) == "") == is_entered
+
+
+def test_a_minus_sign_and_the_bills_own_words_make_a_credit_note():
+    bill = kiosk("Gutschrift ¦ Total -12.00")
+    verdict = checks.check(bill.pages, bill.reading)
+    assert (verdict.values["total"], objections(verdict)) == ("-12.00", "")

@@ -1,6 +1,5 @@
 """The finished clerk, from a folder to a sheet, on a stand-in model."""
 
-import csv
 import datetime
 import json
 import os
@@ -12,6 +11,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from bill_runs import GOOD, INVOICE, VALUES, Scripted, rows
 from bill_texts import RIGHT
 from reportlab.pdfgen.canvas import Canvas
 
@@ -23,26 +23,6 @@ from helpers import CourseError
 from helpers.config.settings import CHOICE_CHANGED
 
 pytestmark = pytest.mark.slow
-
-GOOD = RIGHT["a deposit"]
-VALUES = {"supplier": "Fern Catering Ltd", "date": "2025-01-14", "currency": "GBP"}
-VALUES |= {"net": "500.00", "tax": "100.00", "total": "600.00"}
-INVOICE = VALUES | {"number": "31", "paid": "200.00", "payable": "400.00"}
-
-
-class Scripted:
-    """A model that gives these readings in turn, and notes what it is asked."""
-
-    def __init__(self, *readings):
-        self.readings, self.forms, self.last_messages = list(readings), [], []
-
-    def with_structured_output(self, form):
-        self.forms.append(form.model_json_schema()["properties"])
-        return self
-
-    def invoke(self, messages):
-        self.last_messages.append(messages[-1][1])
-        return self.readings.pop(0)
 
 
 @pytest.fixture
@@ -73,14 +53,16 @@ def pdf_of(text, author=""):
     return canvas.getpdfdata()
 
 
+def with_doubted_amounts_aside(rows):
+    for row in (row for row in rows.values() if row["doubts"]):
+        for amount in ("net", "tax", "total"):
+            row |= {amount: "", f"doubted {amount}": row[amount]}
+    return rows
+
+
 def only_entry(model):
     (entry,) = accounts.make_accounts(model, "bills", "accounts.csv").values()
     return entry
-
-
-def rows(path="accounts.csv"):
-    with open(path, newline="", encoding="utf-8-sig") as file:
-        return {row["file"]: row for row in csv.DictReader(file)}
 
 
 def test_every_file_gets_a_safe_row_and_no_bill_is_paid_for_twice(run, server):
@@ -314,7 +296,7 @@ def test_a_row_goes_only_with_a_word_and_a_copy_and_all_stays_private(run, capsy
 def test_an_earlier_ledger_keeps_its_corrections_and_the_rest_is_checked_again(bills, release):
     """Each archive holds three bills, and the ledger and sheet that the release wrote for them."""
     zipfile.ZipFile(Path(__file__).with_name(f"bills_{release}.zip")).extractall()
-    before = rows()
+    before = with_doubted_amounts_aside(rows())
     as_printed = {"date": "14 May 2025", "net": "100.00", "tax_rate": "20", "taxes": ["20.00"]}
     model = Scripted(*[as_printed | {"total": "140.00"}] * 3)
     for _ in range(2):
@@ -330,7 +312,7 @@ def test_an_earlier_ledger_keeps_its_corrections_and_the_rest_is_checked_again(b
 @pytest.mark.parametrize("release", ["137256d", "fec42f5"])
 def test_an_earlier_sheet_keeps_its_rows_when_another_folder_is_added(bills, release, monkeypatch):
     zipfile.ZipFile(Path(__file__).with_name(f"bills_{release}.zip")).extractall()
-    before = rows()
+    before = with_doubted_amounts_aside(rows())
     Path("feb").mkdir()
     Path("feb/a.xml").write_bytes(as_xml("ubl", INVOICE))
     accounts.make_accounts(Scripted(), "feb", "accounts.csv")

@@ -148,7 +148,7 @@ def test_the_log_has_the_providers_reason_but_not_the_key(chef):
     chef.model.status = 401
     chef.model.raw = json.dumps({"error": {"message": "The key sk-secret has expired."}})
     assert "expired" not in chef.say("failing", "Hello").text
-    assert "The key [key] has expired." in chef.workers[0].log()
+    assert "The key ~secret~ has expired." in chef.workers[0].log()
 
 
 def test_a_refusal_is_called_a_refusal(chef):

@@ -119,6 +119,18 @@ WORD = {
     "Rent 12\n34 787": rent(run("12") + "<w:r><w:cr/></w:r>" + run("34")),
     "Rent $12.99 787": rent(run("$12") + run("99", '<w:vertAlign w:val="superscript"/>')),
     "Rent 950 787": rent(run("9", "<w:b/>") + run("50")),
+    "Rent 七 (なな) 787": rent(
+        f"<w:r><w:ruby><w:rt>{run('なな')}</w:rt><w:rubyBase>{run('七')}</w:rubyBase></w:ruby></w:r>"
+    ),
+    "Rent May 787": rent(
+        '<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:ddList><w:result w:val="1"/>'
+        '<w:listEntry w:val="April"/><w:listEntry w:val="May"/></w:ddList></w:ffData></w:fldChar>'
+        '</w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>'
+    ),
+    "Out | In\n| 787": (
+        f"<w:tbl><w:tblGrid>{'<w:gridCol/>' * 2}</w:tblGrid><w:tr>{cells('Out', 'In')}</w:tr>"
+        f'<w:tr><w:trPr><w:gridBefore w:val="1"/></w:trPr>{cells("787")}</w:tr></w:tbl>'
+    ),
     "Room | Deposit | Rent\n| 200 | 787": (
         f"<w:tbl><w:tblGrid>{'<w:gridCol/>' * 3}</w:tblGrid>"
         f"<w:tr>{cells('Room', 'Deposit', 'Rent')}</w:tr>"
@@ -151,7 +163,12 @@ def test_a_letterhead_that_is_a_picture_is_read(text):
 
 
 @pytest.mark.parametrize(
-    "inside", ["<m:oMath><m:r><m:t>x=2</m:t></m:r></m:oMath>", f"<w:new>{run('940')}</w:new>"]
+    "inside",
+    [
+        "<m:oMath><m:r><m:t>x=2</m:t></m:r></m:oMath>",
+        f"<w:new>{run('940')}</w:new>",
+        "<w:altChunk/>",
+    ],
 )
 def test_text_that_the_converter_skips_is_marked(tmp_path, inside):
     (tmp_path / "a.docx").write_bytes(word(rent(inside)))
@@ -166,7 +183,15 @@ HTML = {
     '£7<span style="vertical-align: super">25</span>': "£7.25",
     "$12<small>.99</small>": "$12.99",
     "10<sup>12</sup> and 10<sup>-3</sup>": "10^12 and 10^-3",
-    "1<sup>st</sup> of 3 m<sup>2</sup> of H<sub>2</sub>O": "1st of 3 m2 of H2O",
+    "1<sup>st</sup> of 3 m<sup>2</sup> of H<sub>2</sub>O": "1st of 3 m^2 of H2O",
+    "(a+b)<sup>2</sup> 2<sup>n</sup> x<sup>n+1</sup> 10<sub>2</sub>": "(a+b)^2 2^n x^(n+1) 10_2",
+    "<style>.a{display:none} p .b{display:inline}</style><p><i class=a>2</i><i class='a b'>3": "3",
+    "<style>i{display:none!important}</style>1<i style='display:block'>2</i>": "1",
+    "<style>i{visibility:hidden}</style>1<i style='visibility:visible'>2</i><i>3</i>": "12",
+    "<style>@media print{i{display:none}} @media screen{b{display:none}}</style><i>1</i><b>2": "1",
+    "<style>@media (max-width:600px){i{display:none}}</style><i>1</i>": "1",
+    "<style>i::before{content:'-'} b::after{content:' PAID'}</style><b>940</b>": "940 PAID",
+    "<table><tr><td>Out<td>In<tr><td><td>Wages</table>": "Out | In\n| Wages",
     "£34 <del>£49</del>": "£34 [struck out: £49]",
     "<s>a [b]</s> <strike>c</strike>": "[struck out: a (b)] [struck out: c]",
     '<i style="text-decoration: line-through">49</i> 34': "[struck out: 49] 34",
@@ -277,3 +302,11 @@ def test_a_pdfs_other_attachments_are_further_pages(text, tmp_path):
     (tmp_path / "a.pdf").write_bytes(pdf_with("a.xml", INVOICE)[:-100])
     with pytest.raises(DocumentError, match="truncated"):
         attached_xml(tmp_path / "a.pdf")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "euc-kr", "iso-2022-jp"])
+def test_a_pages_encoding_is_declared_and_never_guessed(text, encoding):
+    words = {"cp1252": "señora", "euc-kr": "녹차", "iso-2022-jp": "緑茶"}[encoding]
+    assert text(f'<html><meta charset="{encoding}">{words}'.encode(encoding), "a.html") == words
+    with pytest.raises(DocumentError, match="does not say its encoding"):
+        text("<html>señora".encode("cp1252"), "a.html")

@@ -173,6 +173,9 @@ WRONG_MAPS = {
     "shifted": "<21> <7A> <0024>",
     "cyrillic": "<21> <7A> <0410>",
     "chinese": "<21> <7A> <4E00>",
+    "box drawing": "<21> <7A> <2521>",
+    "arrows": "<21> <7A> <2190>",
+    "only digits as symbols": "<30> <39> <2600>",
     "8 as 1": "<38> <38> <0031>",
     "d as h": "<64> <64> <0068>",
 }
@@ -358,6 +361,7 @@ def test_a_tables_rows_stay_whole(pdf, rows):
     "table",
     [
         "Date | Item | Out | In\nMay | Rent | 940 |\nJune | Wages | | 787",
+        "Out | In\n| 787",
         "Name | Mon | Tue\nAnn | 3 | 4\nBob | | 5",
         "| Mon | Tue\nAnn | 3 | 4\nBob | 6 | 5",
         "May | Rent | 940 |\nJune | Wages | | 787",
@@ -380,3 +384,17 @@ def test_a_pdf_may_follow_a_servers_stray_lines(pdf):
     path = pdf(lambda canvas: canvas.drawString(20, 20, "Ferry"))
     path.write_bytes(b"Warning: no cookie\n" + path.read_bytes())
     assert lines(path) == ["Ferry"]
+
+
+def test_a_logos_words_do_not_fall_between_the_lines_of_a_name(pdf):
+    logo = Image.new("RGB", (400, 200), "white")
+    font = ImageFont.truetype(findfont("DejaVu Sans"), 48)
+    ImageDraw.Draw(logo).text((10, 10), "Safe\nTrade\nMember", "black", font)
+
+    def paint(canvas):
+        canvas.drawString(50, 350, "Harrow and Dale")
+        canvas.drawString(50, 322, "Sweeping Company")
+        canvas.drawImage(ImageReader(logo), 400, 310, 120, 60)
+
+    (page,) = read_document(pdf(paint))
+    assert "Safe Trade Member" in page.text

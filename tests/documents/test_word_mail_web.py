@@ -6,6 +6,7 @@ from email.message import EmailMessage
 
 import docx
 import pytest
+from docx.oxml.ns import nsdecls
 from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont
 from reportlab.pdfgen.canvas import Canvas
@@ -79,7 +80,10 @@ def test_a_word_file_with_a_header_a_table_and_a_pasted_scan(read, tmp_path):
 
 
 def test_a_chart_in_a_word_file_is_marked(read):
-    (page,) = read(word_with("word/charts/chart1.xml", "<chart/>"))
+    document = docx.Document()
+    drawing = f"<w:drawing {nsdecls('w', 'c')}><c:chart/></w:drawing>"
+    document.add_paragraph().add_run().element.append(docx.oxml.parse_xml(drawing))
+    (page,) = read(saved(document))
     assert page.text == UNREAD and "chart" in page.problem
 
 

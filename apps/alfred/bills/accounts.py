@@ -8,7 +8,8 @@ from pydantic import ValidationError
 from . import sheet
 from .checks import FIELDS
 from .clerk import Entry
-from .ledger import COPY, Ledger, bills_in, open_ledger
+from .ledger import Ledger, bills_in, open_ledger
+from .repeats import COPY, DEPOSIT, OTHER_VERSION
 
 PROMPT = "Enter to skip, 'ok' if the values are right, FIELD=VALUE to change one, or 'quit': "
 
@@ -25,7 +26,7 @@ def make_accounts(
     sheet.require_ours(output)  # Both before any model is paid.
     output.parent.mkdir(parents=True, exist_ok=True)
     with open_ledger(ledger_of(output), model) as ledger:
-        in_sheet = [str(row[0]).lstrip("'") for row in sheet.rows_of(output)[1:] if row]
+        in_sheet = sheet.files_listed(output) or []
         gone = ledger.add(folder, files, in_sheet)
         for path in gone:
             print(f"{path!r} was removed or replaced, so its row is left out.")
@@ -46,7 +47,8 @@ def _ask_about(ledger: Ledger, entry: Entry) -> bool:
     print(f"\n{entry['file']}")
     for field, value in values.items():
         print(f"  {field:9}{value:28}{entry.get('quotes', {}).get(field, '')}")
-    was_shown_copy = entry.get("is_no_copy", False) or doubts[-1].startswith(COPY)
+    is_repeat = doubts[-1].startswith((COPY, DEPOSIT, OTHER_VERSION))
+    was_shown_copy = entry.get("is_no_copy", False) or is_repeat
     while doubts:
         print(*(f"  ? {doubt}" for doubt in doubts), sep="\n")
         try:

@@ -49,7 +49,10 @@ def tax_fault(paper: Paper, total: Decimal, taxes: list[Decimal]) -> str:
         if each not in allowed | {amount.value for amount in likely}:
             others = " or ".join(list(dict.fromkeys(amount.printed for amount in likely))[:4])
             return f"{each} is not a tax. The bill shows {others or 'no amount'} as tax."
-    if taxes and _sums_agree(paper, total, taxes):
+    # Among many amounts, some roundabout sum always fits. A tax that leaves a printed net is surer.
+    fitting = {each for each in allowed | {a.value for a in likely} if total - each in paper.values}
+    is_beaten = total - tax not in paper.values and any(each > tax for each in fitting)
+    if taxes and not is_beaten and _sums_agree(paper, total, taxes):
         return ""
     if missed := [amount for amount in likely if amount.value not in taxes]:
         lines = " and ".join(dict.fromkeys(repr(amount.line.text) for amount in missed[:3]))
@@ -60,6 +63,14 @@ def tax_fault(paper: Paper, total: Decimal, taxes: list[Decimal]) -> str:
         if any(fractions(RATE.findall(line.text))) and mentions(line.text, "tax"):
             return f"The bill says {line.text!r}, but no tax was given."
     return ""
+
+
+def prepaid(paper: Paper, total: Decimal) -> Decimal:
+    """The most that the bill takes off its total for earlier payments, leaving a printed rest."""
+    paid = sorted(each for each in _called(paper, "payment") if each < total)[:8]
+    sums = (sum(some, Decimal()) for count in (1, 2, 3) for some in combinations(paid, count))
+    due = {amount.value for amount in totals_of(paper)}
+    return max((each for each in sums if each < total and total - each in due), default=Decimal())
 
 
 def totals_of(paper: Paper) -> list[Amount]:
@@ -100,7 +111,8 @@ def _sums_agree(paper: Paper, total: Decimal, taxes: list[Decimal]) -> bool:
             return True
     changes = [*_called(paper, "charge"), *(-off for off in _called(paper, "discount"))]
     subsets = (subset for size in (1, 2, 3) for subset in combinations(changes[:12], size))
-    return any(net - sum(subset) in values for subset in subsets for net in nets)
+    others = values - {total}
+    return any(net - sum(subset) in others for subset in subsets for net in nets)
 
 
 def _may_be_tax(paper: Paper, amount: Amount, total: Decimal) -> bool:

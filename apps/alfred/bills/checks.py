@@ -24,6 +24,8 @@ class Verdict:
     values: dict[str, str] = field(default_factory=lambda: dict.fromkeys(FIELDS, ""))
     quotes: dict[str, str] = field(default_factory=dict)
     number: str = ""
+    prepaid: str = ""  # The part of the total that was paid before, perhaps on a bill of its own.
+    is_deposit: bool = False
     faults: dict[str, str] = field(default_factory=dict)  # By field. The model may mend these.
     doubts: list[str] = field(default_factory=list)  # Only a person can settle these.
 
@@ -47,7 +49,7 @@ def check(pages: list[str], reading: dict[str, Any]) -> Verdict:
     may_be_other = not title or mentions(paper.text, "no_bill")
     if mentions(title, "no_bill") or (reading["kind"] == "other" and may_be_other):
         verdict.doubts.append("It looks like an estimate, an order or a reminder, and not a bill.")
-    if UNREAD in paper.text:
+    if UNREAD in paper.text and not _stands_without_the_rest(paper, reading, verdict):
         verdict.doubts.append("A part of it could not be read.")
     verdict.faults = {name: fault for name, fault in verdict.faults.items() if fault}
     verdict.doubts = list(filter(None, verdict.doubts))
@@ -80,6 +82,22 @@ def holds_several(paper: Paper) -> bool:
         if sums and days and not re.search(LATER_PAGE, text):
             whole_pages.add(next((n for n in numbers if n in text), (max(sums), days[0])))
     return len(numbers) > 1 or len(whole_pages) > 1
+
+
+def _stands_without_the_rest(paper: Paper, reading: dict[str, Any], verdict: Verdict) -> bool:
+    """Is each value so well shown that a logo or a stamp which we could not read may be passed?"""
+    pages = [[line.text for line in lines] for _, lines in groupby(paper.lines, lambda x: x.page)]
+    if any(not re.search(r"\w{4}", " ".join(page).replace(UNREAD, "")) for page in pages):
+        return False
+    marked = [line.text for line in paper.lines if UNREAD in line.text]
+    date = dates.find(paper, reading["date"])
+    return (
+        all(verdict.quotes.get(name) for name in AMOUNTS)  # They are printed, and they add up.
+        and UNREAD not in "".join(verdict.quotes.values())
+        and not any(mentions(text, "total", "tax", "issued", "title") for text in marked)
+        and bool(date and dates.standing(paper, date)[0] > 0)
+        and suppliers.support(paper, verdict.values["supplier"]) > 1
+    )
 
 
 def _number_in(line: Line) -> str:
@@ -129,15 +147,17 @@ def _check_amounts(paper: Paper, reading: dict[str, Any], verdict: Verdict) -> N
     if not taxes and (worked_out := _unprinted_tax(paper, reading, total)):
         tax, verdict.faults["taxes"] = worked_out, ""
     verdict.faults["total"] = amounts.total_fault(paper, total, tax)
+    verdict.prepaid = str(amounts.prepaid(paper, total) or "")
 
     on_its_line = (a for a in paper.amounts if a.value == total and a.line == last_with[total].line)
-    is_credit = all(amount.is_negative for amount in on_its_line)
-    is_credit |= mentions(title_of(paper), "credit_note")
+    is_negative = all(amount.is_negative for amount in on_its_line)
+    is_credit = is_negative or mentions(title_of(paper), "credit_note")
     priced = {amount.line for amount in paper.amounts}
-    headings = [line.text for line in paper.lines if line not in priced and len(line.text) < 30]
-    hints = [text for text in headings if mentions(text, "credit_note")]
-    may_be_credit = any(not mentions(text, "refund_terms") for text in hints)
-    is_said = reading["kind"] == "credit note"
+    hints = [line.text for line in paper.lines if line not in priced]
+    hints = [t for t in hints if mentions(t, "credit_note") and not mentions(t, "refund_terms")]
+    may_be_credit = any(len(text) < 30 for text in hints)
+    # Any two of the model, a minus sign and the bill's own words settle it.
+    is_said = reading["kind"] == "credit note" or (is_negative and bool(hints))
     if (is_credit or is_said or may_be_credit) and not (is_credit and is_said):
         verdict.doubts.append("It may be a credit note or a refund, and not an expense.")
     for name, value in {"net": total - tax, "tax": tax, "total": total}.items():

@@ -23,6 +23,7 @@ from .paper import Paper
 from .sources import open_bill
 
 MOST_TRIES = 2
+RULES = 3  # Raised when the checks change, so that a ledger's entries are checked again.
 UNUSABLE = (
     ValidationError,
     OutputParserException,
@@ -55,6 +56,9 @@ class Entry(TypedDict, total=False):
     failure: str  # Why the file or the model gave nothing. The next run tries again.
     values: dict[str, str]
     number: str
+    prepaid: str
+    is_deposit: bool
+    rules: int
     quotes: dict[str, str]
     doubts: list[str]
     cleared: list[str]
@@ -85,7 +89,7 @@ def read(entry: Entry) -> Entry:
     reading = entry.get("reading", {})
     if entry.get("values") and not reading:
         reading = checks.as_reading(entry["values"])
-    start: Entry = {"reading": reading, "tries": 0, "faults": {}, "failure": ""}
+    start: Entry = {"reading": reading, "tries": 0, "faults": {}, "failure": "", "rules": RULES}
     try:
         pages, invoices = open_bill(Path(entry["file"]))
     except DocumentError as error:
@@ -119,6 +123,8 @@ def check(entry: Entry) -> Entry:
         "values": values if any(values.values()) else {},
         "quotes": verdict.quotes,
         "number": verdict.number,
+        "prepaid": verdict.prepaid,
+        "is_deposit": verdict.is_deposit,
         "faults": verdict.faults,
         "doubts": doubts,
         "cleared": cleared,

@@ -24,6 +24,9 @@ CII = {
     "net": [f"{_SUMS}/TaxBasisTotalAmount", f"{_SUMS_1}/TaxBasisTotalAmount"],
     "tax": [f"{_SUMS}/TaxTotalAmount", f"{_SUMS_1}/TaxTotalAmount"],
     "total": [f"{_SUMS}/GrandTotalAmount", f"{_SUMS_1}/GrandTotalAmount"],
+    "rounding": [f"{_SUMS}/RoundingAmount"],
+    "prepaid": [f"{_SUMS}/TotalPrepaidAmount", f"{_SUMS_1}/TotalPrepaidAmount"],
+    "due": [f"{_SUMS}/DuePayableAmount", f"{_SUMS_1}/DuePayableAmount"],
 }
 _SELLER = "AccountingSupplierParty/Party"
 UBL = {
@@ -35,6 +38,9 @@ UBL = {
     "net": ["LegalMonetaryTotal/TaxExclusiveAmount", "LegalMonetaryTotal/LineExtensionAmount"],
     "tax": ["TaxTotal/TaxAmount"],
     "total": ["LegalMonetaryTotal/TaxInclusiveAmount", "LegalMonetaryTotal/PayableAmount"],
+    "rounding": ["LegalMonetaryTotal/PayableRoundingAmount"],
+    "prepaid": ["LegalMonetaryTotal/PrepaidAmount"],
+    "due": ["LegalMonetaryTotal/PayableAmount"],
 }
 PATHS = {"CrossIndustryInvoice": CII, "CrossIndustryDocument": CII}
 PATHS |= {"Invoice": UBL, "CreditNote": UBL}
@@ -42,6 +48,7 @@ PATHS |= {"Invoice": UBL, "CreditNote": UBL}
 CREDIT_NOTES = {"81", "83", "381", "396", "532"}
 INVOICES = {"", "80", "82", "84", "326", "380", "383", "386", "387", "388", "393", "394", "395"}
 INVOICES |= {"575", "623", "751", "780", "875", "876", "877"}
+DEPOSITS = {"326", "386", "875", "876"}  # For a part of a job, which a final invoice may include.
 CORRECTION = "384"  # Unless it is negative, it replaces an invoice that may be entered already.
 LARGEST = 10**13
 
@@ -61,7 +68,9 @@ def invoice_in(xml: bytes) -> dict[str, str] | None:
         return None
     currency = _text(root, PATHS[kind]["currency"], "")
     invoice = {name: _text(root, paths, currency) for name, paths in PATHS[kind].items()}
-    return invoice | {"type": "381"} if kind == "CreditNote" else invoice
+    if kind == "CreditNote" and invoice["type"] in INVOICES:
+        invoice["type"] = f"{invoice['type']} on a credit note" if invoice["type"] else "381"
+    return invoice
 
 
 def check(invoices: list[dict[str, str]], pages: list[str]) -> Verdict:
@@ -70,10 +79,13 @@ def check(invoices: list[dict[str, str]], pages: list[str]) -> Verdict:
     verdict.values |= {name: invoice[name] for name in ("supplier", "currency")}
     try:
         day = datetime.date.fromisoformat(invoice["date"].replace("-", "")[:8])
-        total, tax = Decimal(invoice["total"]), Decimal(invoice["tax"] or 0)
-        net = Decimal(invoice["net"])
+        net, tax, total = Decimal(invoice["net"]), Decimal(invoice["tax"] or 0), _total(invoice)
+        rounding = Decimal(invoice.get("rounding") or 0)
+        # The smallest profile gives what is left to pay, and not what was paid.
+        due = Decimal(invoice.get("due") or total)
+        prepaid = Decimal(invoice.get("prepaid") or 0) or total - due
         sign = -1 if total > 0 and invoice["type"] in CREDIT_NOTES else 1
-        if max(abs(total), abs(tax), abs(net)) > LARGEST:  # "NaN" fails here too.
+        if max(map(abs, (total, tax, net, due, prepaid))) > LARGEST:  # "NaN" fails here too.
             raise ValueError
         for name, value in zip(AMOUNTS, (total - tax, tax, total), strict=True):
             verdict.values[name] = f"{(sign * value).quantize(Decimal('0.01')) + 0}"
@@ -81,10 +93,13 @@ def check(invoices: list[dict[str, str]], pages: list[str]) -> Verdict:
         verdict.doubts.append("Its XML is damaged, or lacks a date or an amount.")
         return verdict
     verdict.values["date"] = day.isoformat()
+    verdict.prepaid = str(prepaid) if sign > 0 and prepaid > 0 else ""
+    verdict.is_deposit = invoice["type"] in DEPOSITS
     verdict.quotes = {name: f"XML: {invoice[name]}" for name in verdict.values if invoice[name]}
     if len({(each["number"], each["total"]) for each in invoices}) > 1:
         verdict.doubts.append(SEVERAL)
-    if not all(verdict.values.values()) or net + tax != total or total != round(total, 2):
+    adds_up = net + tax + rounding == total == round(total, 2)
+    if not (all(verdict.values.values()) and adds_up):
         verdict.doubts.append("Its XML lacks a value, or its sums do not agree to the cent.")
     is_refund = sign < 0 or (invoice["type"] == CORRECTION and total < 0)
     if invoice["type"] not in INVOICES and not is_refund:
@@ -100,6 +115,13 @@ def check(invoices: list[dict[str, str]], pages: list[str]) -> Verdict:
         if holds_several(paper):
             verdict.doubts.append(SEVERAL)
     return verdict
+
+
+def _total(invoice: dict[str, str]) -> Decimal:
+    """With any rounding, which EN 16931 adds to the total and older standards include in it."""
+    total, rounding = Decimal(invoice["total"]), Decimal(invoice.get("rounding") or 0)
+    is_included = total != Decimal(invoice["net"]) + Decimal(invoice["tax"] or 0)
+    return total if is_included else total + rounding
 
 
 def _not_printed(paper: Paper, values: dict[str, str]) -> list[str]:

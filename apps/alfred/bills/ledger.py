@@ -2,8 +2,7 @@
 
 import json
 import os
-import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -22,9 +21,7 @@ from ..files import files_in, fingerprint, only_run
 from . import clerk, sheet
 from .clerk import Answer, Entry
 from .currencies import currency_of
-from .labels import plain
-
-COPY = "It seems to be a copy of"
+from .repeats import doubt_repeats, identity
 
 
 class Listed(NamedTuple):
@@ -63,11 +60,13 @@ class Ledger:
             list(tqdm(done, total=len(first_with), unit="bill", disable=None))
         finally:
             pool.shutdown(cancel_futures=True)
+        missing = {path: listed for path, listed in before.items() if not os.path.lexists(path)}
+        folders = {folder, *self._earlier_names(missing, now)}
         kept, gone = {}, []
         for path, listed in before.items():
-            if listed.digest in first_with and not os.path.lexists(path):
+            if listed.digest in first_with and path in missing:
                 continue  # It has moved.
-            if not Path(path).is_relative_to(folder) or listed.digest in first_with:
+            if listed.digest in first_with or folders.isdisjoint(Path(path).parents):
                 kept[path] = listed
             else:
                 gone.append(path)
@@ -85,16 +84,8 @@ class Ledger:
             if first_with.setdefault(digest, name) != name:
                 entries[name] = {"file": path, "doubts": [f"It is a copy of {first_with[digest]}."]}
             else:
-                entries[name] = self.graph.get_state(_thread(digest)).values | {"file": path}
-        alike: dict[tuple[str, str], list[str]] = defaultdict(list)
-        # Of two copies, the one that counts is the one that has no doubt.
-        for name, entry in sorted(entries.items(), key=lambda item: bool(item[1]["doubts"])):
-            if values := entry.get("values"):
-                earlier = alike[values["date"], values["total"]]
-                original = next((each for each in earlier if _is_same(entries[each], entry)), None)
-                if original and not entry.get("is_no_copy"):
-                    entry["doubts"] = [*entry["doubts"], f"{COPY} {original}."]
-                earlier.append(name)
+                entries[name] = self._entry(digest) | {"file": path}
+        doubt_repeats(entries)
         return entries
 
     def correct(self, path: str, **answer: Any) -> list[str]:
@@ -104,6 +95,22 @@ class Ledger:
         if not self.graph.get_state(config).interrupts:  # It is not waiting, so reopen it.
             self.graph.invoke(Command(goto="review"), config)
         return self.graph.invoke(Command(resume=resume), config)["doubts"]
+
+    def _entry(self, digest: str) -> Any:
+        return self.graph.get_state(_thread(digest)).values
+
+    def _earlier_names(self, missing: dict[str, Listed], now: dict[str, Listed]) -> list[Path]:
+        """Folders that are no more, if most of their bills are here, or most here are theirs."""
+        if not missing:
+            return []
+        digests = {listed.digest for listed in now.values()}
+        bills = {identity(self._entry(digest)) for digest in digests} - {()}
+        held, found = Counter[Path](), Counter[Path]()
+        for path, (name, digest) in missing.items():
+            folder = Path(path.removesuffix(str(Path(name))))
+            held[folder] += 1
+            found[folder] += digest in digests or identity(self._entry(digest)) in bills
+        return [f for f in held if 2 * found[f] >= min(held[f], len(now)) and not f.exists()]
 
     def _advance(self, path: str, digest: str) -> None:
         config = _thread(digest)
@@ -116,7 +123,9 @@ class Ledger:
                 self.graph.update_state(config, {"values": values}, as_node="check")
             elif state.next == ("check",):
                 self.graph.invoke(None, config, durability="sync")
-        elif "reading" not in entry or entry["failure"]:  # New, or from an earlier release.
+        elif (
+            entry.get("rules") != clerk.RULES or entry["failure"]
+        ):  # New, or from an earlier release.
             self.graph.invoke({"file": path}, config, durability="sync")
         elif state.next and not state.interrupts:  # The last run stopped in the middle.
             self.graph.invoke(None, config, durability="sync")
@@ -128,7 +137,7 @@ class Ledger:
             digests = [digest for (digest,) in cursor.execute(query).fetchall()]
         listing, names = {}, set(in_sheet)
         for digest in digests:
-            entry = self.graph.get_state(_thread(digest)).values
+            entry = self._entry(digest)
             file = Path(entry.get("file", ""))
             path = file.parent.resolve() / file.name
             endings = (path.relative_to(parent).as_posix() for parent in reversed(path.parents))
@@ -144,14 +153,6 @@ def open_ledger(path: Path, model: BaseChatModel) -> Iterator[Ledger]:
         with SqliteSaver.from_conn_string(str(path)) as saver:
             saver.serde = JsonPlusSerializer(allowed_msgpack_modules=None)  # It holds only data.
             yield Ledger(saver, model)
-
-
-def _is_same(first: Entry, second: Entry) -> bool:
-    """Two bills with one date and total are one bill, unless their numbers or suppliers differ."""
-    one, other = (re.sub(r"\D", "", entry.get("number", "")) for entry in (first, second))
-    if one and other:  # A page may print only the end of the number that its XML has.
-        return one.endswith(other) or other.endswith(one)
-    return plain(first["values"]["supplier"])[:5] == plain(second["values"]["supplier"])[:5]
 
 
 def _thread(name: str) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from langchain_core.language_models import BaseChatModel
 from pydantic import BaseModel, Field, WithJsonSchema, create_model
 
+from . import dates, suppliers
 from .amounts import possible_taxes
 from .paper import Paper, value_of
 
@@ -50,14 +51,17 @@ ASKED_AGAIN = {"taxes": SUMS, "total": SUMS}
 
 
 def form_for(
-    paper: Paper, fields: Iterable[str] = ANSWER, taxes: Sequence[str] = ()
+    paper: Paper, fields: Iterable[str] = ANSWER, **narrowed: Sequence[str]
 ) -> type[BaseModel]:
+    """`narrowed` gives a shorter list of choices for the supplier, the date or the taxes."""
     amounts = [amount.printed for amount in paper.amounts]
+    taxes, names = narrowed.get("taxes", []), narrowed.get("supplier")
+    days = narrowed.get("date") or [date.printed for date in paper.dates]
     tax, most = _one_of(taxes or amounts), min(len(taxes) or 4, 4)
     types: dict[str, Any] = {
         "kind": _one_of(["invoice", "receipt", "credit note", "other"]),
-        "supplier": str,
-        "date": _one_of([*(date.printed for date in paper.dates), "none"]),
+        "supplier": str if names is None else _one_of([*names[: MOST_CHOICES - 1], "none"]),
+        "date": _one_of([*days, "none"]),
         "net": _one_of([*amounts, "none"]),
         "tax_rate": _one_of([*paper.rates, "none"]),
         "taxes": Annotated[list[tax], Field(max_length=most)],  # type: ignore[valid-type]
@@ -78,12 +82,25 @@ def ask(
         text += "\n\nAn earlier reading failed these checks:\n" + "\n".join(faults.values())
     messages = [("system", TASK), ("user", EXAMPLE), ("ai", json.dumps(ANSWER)), ("user", text)]
     fields = [name for fault in faults for name in ASKED_AGAIN.get(fault, [fault])]
-    taxes = []
-    if "taxes" in faults:  # The amounts that the check refuses as taxes are not offered again.
-        taxes = possible_taxes(paper, value_of(reading["total"]) or Decimal())
-    form = form_for(paper, fields or ANSWER, [tax.printed for tax in taxes])
+    form = form_for(paper, fields or ANSWER, **_still_possible(paper, reading, faults))
     reply = model.with_structured_output(form).invoke(messages)
     return reading | form.model_validate(reply).model_dump()
+
+
+def _still_possible(
+    paper: Paper, reading: dict[str, Any], faults: dict[str, str]
+) -> dict[str, list[str]]:
+    """For each field that failed, the choices that are at least of the right kind."""
+    choices = {}
+    if "supplier" in faults:  # Left to write freely, a small model may run on until it is cut off.
+        choices["supplier"] = [n for n in suppliers.names_on(paper) if n != reading["supplier"]]
+    if "date" in faults:
+        days = [date.printed for date in paper.dates if dates.rank(paper, date) >= 0]
+        choices["date"] = [day for day in days if day != reading["date"]]
+    if "taxes" in faults:
+        total = max(paper.values) if "total" in faults else value_of(reading["total"]) or Decimal()
+        choices["taxes"] = [tax.printed for tax in possible_taxes(paper, total)]
+    return choices
 
 
 def _one_of(choices: Sequence[str]) -> Any:

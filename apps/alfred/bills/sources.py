@@ -12,6 +12,7 @@ from .paper import Paper, value_of
 
 LONGEST = 60_000  # Characters in a bill.
 MOST_PAGES = 30
+UNREADABLE_PAGE = "[unreadable page]"
 ATTACHMENT = re.compile(r"\AAttachment: .*\n?")
 MAIL_DATE = re.compile(r"(?m)^Date:(?= \w{3}, \d\d \w{3} \d{4} \d\d:)")
 
@@ -25,7 +26,8 @@ def open_bill(file: Path) -> tuple[list[str], list[dict[str, str]]]:
     if invoices and attached[0] == file.read_bytes():  # The file is the XML itself.
         return [], invoices
     read = read_document(file, partial=True)
-    texts = [f"{page.text}\n{UNREAD}" if page.problem else page.text for page in read]
+    texts = [page.text.replace(UNREADABLE_PAGE, UNREAD) for page in read]
+    texts = [f"{t}\n{UNREAD}" if p.problem else t for t, p in zip(texts, read, strict=True)]
     pages = [MAIL_DATE.sub("Sent:", STRUCK_OUT.sub("", ATTACHMENT.sub("", text))) for text in texts]
     pages = ["" if page.startswith("<") and invoices else page for page in pages]
     if sum(map(len, pages)) > LONGEST or len(pages) > MOST_PAGES:

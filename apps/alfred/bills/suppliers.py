@@ -22,7 +22,9 @@ def fault(paper: Paper, name: str) -> str:
     ends = name.split()[:1] + name.split()[-1:]
     has_label = any(mentions(word, "title", "customer") for word in ends)
     has_label |= all(paper.text.startswith(":", place.end()) for place in places)
-    is_empty = not re.search(r"[^\W\d]", pattern("heading", "seller").sub("", _own_words(name)))
+    # Before a legal form, even a word that is usually a label is a name.
+    own = _own_words(name) if has_form else pattern("heading", "seller").sub("", _own_words(name))
+    is_empty = not re.search(r"[^\W\d]", own)
     if SEPARATOR.search(name) or re.search(r"\d{4}|\d[.,]\d\d", name) or has_label or is_empty:
         return f"{name!r} is not just the name of a business."
     is_phrase = not _has_capitals(name) or mentions(name, "slogan")
@@ -30,7 +32,7 @@ def fault(paper: Paper, name: str) -> str:
         return f"{name!r} reads like a slogan, and not the name of a business."
     if not has_form and mentions(name, "street") and re.search(r"\d", name):
         return f"{name!r} is an address, and not the name of a business."
-    if any(_is_customer(paper, place) for place in places) and _support(paper, name) < 3:
+    if any(_is_customer(paper, place) for place in places) and support(paper, name) < 3:
         return f"{name} is the customer. The supplier is the business that issued the bill."
     longer = [_longer_name(paper, place) for place in places]
     with_form = "" if has_form else next(filter(_has_form, longer), "")
@@ -41,32 +43,44 @@ def fault(paper: Paper, name: str) -> str:
     if not has_form and all("\n" in place[0] for place in places):
         return f"{name!r} stands on two lines, which may not both be the supplier's name."
     for rival in _other_businesses(paper, name):
-        if _support(paper, rival) >= max(_support(paper, name), 1):
+        if support(paper, rival) >= max(support(paper, name), 1):
             return f"The supplier may be {rival!r}, and not {name!r}."
-    return "" if _support(paper, name) else f"Nothing shows that {name!r} issued the bill."
+    return "" if support(paper, name) else f"Nothing shows that {name!r} issued the bill."
 
 
-def _support(paper: Paper, name: str) -> int:
+def names_on(paper: Paper) -> list[str]:
+    """Each name that has a legal form, or any sign of being the issuer's. One may be the customer."""
+    parts = [part.strip() for part in SEPARATOR.split(paper.text)]
+    names = list(dict.fromkeys(filter(_may_be_business, parts)))[:200]
+    longer = [_longer_name(paper, place) for name in names for place in find(paper, name)[:1]]
+    names = list(dict.fromkeys(filter(None, [*names, *longer])))
+    return [name for name in names if _has_form(name) or support(paper, name)]
+
+
+def support(paper: Paper, name: str) -> int:
     """How much evidence there is that this name is the supplier's. To come first is the least."""
     start, evidence = _own_words(name).replace(" ", "")[:5], {}
     places = find(paper, name)
     own_places = [place for place in places if not _is_customer(paper, place)]
+    is_registered = False
     for place in own_places:
         above, before, after, below = _around(paper, place)
         ahead = paper.text[: place.start()]
-        if not any(_is_name(re.sub(r"\S*\d.*", "", part)) for part in SEPARATOR.split(ahead)):
+        parts = (re.sub(r"\S*\d.*", "", part) for part in SEPARATOR.split(ahead))
+        if not any(map(_may_be_business, parts)):
             evidence["it is the first name"] = 1
         if mentions(before or above, "seller") or _is_payee(ahead):
             evidence["it has the seller's label"] = 2
-        if mentions(" ".join([after, *below]), "registration"):
-            evidence["a tax number or a bank account follows it"] = 2
-        if any(domain.startswith(start) for domain in _domains(paper)):
+        is_registered |= mentions(" ".join([after, *below]), "registration")
+        if any(domain[: max(len(start), 3)] == start for domain in _domains(paper)):
             evidence["it is in a web address"] = 2
         later_lines = paper.text[place.end() :].splitlines()
         if _has_form(name) and own_places == places and not mentions(ahead, "customer"):
             cells = (plain(re.split("[:|]", line)[0]) for line in later_lines)
             if any(map(pattern("customer").fullmatch, cells)):
                 evidence["it is a company, and the customer is named after it"] = 2
+    if is_registered and (evidence or _has_form(name)):  # Any word at all may stand before an IBAN.
+        evidence["a tax number or a bank account follows it"] = 2
     return sum(evidence.values())
 
 
@@ -108,7 +122,10 @@ def _longer_name(paper: Paper, place: re.Match[str]) -> str:
         return ahead.lstrip() + name
     if not after and not _has_form(name) and _is_name(below) and not mentions(below, "street"):
         return f"{name} {below}"
-    is_second_line = not before and above == paper.lines[0].text and _is_name(above)
+    above = above.partition(" |")[0]
+    first = next((line.text for line in paper.lines if not mentions(line.text, "title")), "")
+    is_top = any(text.partition(" |")[0] == above for text in (paper.lines[0].text, first))
+    is_second_line = not before and is_top and _is_name(above)
     is_repeated = set(plain(above).split()) & set(plain(name).split())
     return f"{above} {name}" if is_second_line and not (is_repeated or _has_form(above)) else ""
 
@@ -119,7 +136,8 @@ def _other_businesses(paper: Paper, name: str) -> list[str]:
     names = [
         part
         for part, following in zip(parts, [*parts[1:], ""], strict=True)
-        if _is_name(part) and (_has_form(part) or re.match(r"\d+,? [A-Za-z]{3}\D*$", following))
+        if _may_be_business(part)
+        if _has_form(part) or re.match(r"\d+,? [A-Za-z]{3}\D*$", following)
         if not mentions(part, "bank", "street")
     ]
     others = [each for each in dict.fromkeys(names) if plain(each) not in plain(name)]
@@ -147,6 +165,12 @@ def _own_words(name: str) -> str:
 
 def _has_capitals(text: str) -> bool:
     return not any(word.islower() and len(word) > 3 for word in text.split())
+
+
+def _may_be_business(text: str) -> bool:
+    """A legal form makes a name of a few words that would otherwise be a label or a phrase."""
+    is_short = len(text.split()) < 6 and not re.search(r"[\d@]", text)
+    return _is_name(text) or bool(is_short and _has_form(text) and _own_words(text))
 
 
 def _is_name(text: str) -> bool:
