@@ -49,7 +49,7 @@ def fault(paper: Paper, name: str) -> str:
 
 
 def names_on(paper: Paper) -> list[str]:
-    """Each name that has a legal form, or any sign of being the issuer's. One may be the customer."""
+    """Each name with a legal form or any sign of being the issuer. One may be the customer."""
     parts = [part.strip() for part in SEPARATOR.split(paper.text)]
     names = list(dict.fromkeys(filter(_may_be_business, parts)))[:200]
     longer = [_longer_name(paper, place) for name in names for place in find(paper, name)[:1]]
