@@ -57,14 +57,16 @@ def form_for(
     amounts = [amount.printed for amount in paper.amounts]
     taxes, names = narrowed.get("taxes", []), narrowed.get("supplier")
     days = narrowed.get("date") or [date.printed for date in paper.dates]
-    tax, most = _one_of(taxes or amounts), min(len(taxes) or 4, 4)
+    # Where the bill shows a tax, an empty list could only fail the check again.
+    count = Field(max_length=min(len(taxes), 4), json_schema_extra={"minItems": 1})
+    tax, count = _one_of(taxes or amounts), count if taxes else Field(max_length=4)
     types: dict[str, Any] = {
         "kind": _one_of(["invoice", "receipt", "credit note", "other"]),
         "supplier": str if names is None else _one_of([*names[: MOST_CHOICES - 1], "none"]),
         "date": _one_of([*days, "none"]),
         "net": _one_of([*amounts, "none"]),
         "tax_rate": _one_of([*paper.rates, "none"]),
-        "taxes": Annotated[list[tax], Field(max_length=most)],  # type: ignore[valid-type]
+        "taxes": Annotated[list[tax], count],  # type: ignore[valid-type]
         "total": _one_of(amounts),
     }
     return create_model("Bill", **{name: kind for name, kind in types.items() if name in fields})
