@@ -95,3 +95,8 @@ def test_a_minus_sign_and_the_bills_own_words_make_a_credit_note():
     bill = kiosk("Gutschrift ¦ Total -12.00")
     verdict = checks.check(bill.pages, bill.reading)
     assert (verdict.values["total"], objections(verdict)) == ("-12.00", "")
+
+
+def test_a_currency_in_words_beats_the_suppliers_country():
+    bill = kiosk("ABN 00 000 ¦ Total $12.00 ¦ All prices are in U.S. dollars.")
+    assert checks.check(bill.pages, bill.reading).values["currency"] == "USD"

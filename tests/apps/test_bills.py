@@ -159,6 +159,15 @@ def test_the_model_is_told_what_failed_and_asked_for_that_again(bills):
     assert list(model.forms[1]) == ["date"] and "Due 13 Feb 2025" in model.last_messages[1]
 
 
+@pytest.mark.parametrize("chosen", ["600.00 = 500.00 + tax 100.00", "none"])
+def test_asked_again_for_amounts_the_model_picks_a_whole_sum_or_declines(bills, chosen):
+    (bills / "a.txt").write_text(GOOD.pages[0])
+    model = Scripted(GOOD.reading | {"total": "400.00"}, {"sum": chosen})
+    entry = only_entry(model)
+    assert chosen in model.forms[1]["sum"]["enum"] and len(model.forms[1]["sum"]["enum"]) == 2
+    assert (entry["values"] == VALUES) == (entry["doubts"] == []) == (chosen != "none")
+
+
 def test_what_fails_twice_is_a_doubt_and_is_not_paid_for_again(bills):
     (bills / "a.txt").write_text(GOOD.pages[0])
     wrong = GOOD.reading | {"supplier": "Wayne Manor"}
@@ -298,7 +307,7 @@ def test_an_earlier_ledger_keeps_its_corrections_and_the_rest_is_checked_again(b
     zipfile.ZipFile(Path(__file__).with_name(f"bills_{release}.zip")).extractall()
     before = with_doubted_amounts_aside(rows())
     as_printed = {"date": "14 May 2025", "net": "100.00", "tax_rate": "20", "taxes": ["20.00"]}
-    model = Scripted(*[as_printed | {"total": "140.00"}] * 3)
+    model = Scripted(*[as_printed | {"total": "140.00", "sum": "none"}] * 3)
     for _ in range(2):
         accounts.make_accounts(model, "bills", "accounts.csv")
     assert before["corrected.txt"].items() <= rows()["corrected.txt"].items()

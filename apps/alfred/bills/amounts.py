@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from itertools import combinations, product
+from typing import Any
 
 from .currencies import currency_of
 from .labels import mentions
@@ -65,6 +66,28 @@ def tax_fault(paper: Paper, total: Decimal, taxes: list[Decimal]) -> str:
     return ""
 
 
+def sums_on(paper: Paper) -> dict[str, dict[str, Any]]:
+    """Each printed net, tax and total that add up and pass the checks, by a line that shows it."""
+    sums: dict[tuple[Decimal, Decimal], tuple[str, dict[str, Any]]] = {}
+    for total in list({each.value: each for each in totals_of(paper)}.values())[-20:]:
+        likely = possible_taxes(paper, total.value)[-10:]
+        for some in (some for count in (1, 2, 3) for some in combinations(likely, count)):
+            values = [each.value for each in some]
+            tax = sum(values, Decimal())
+            net = next((a.printed for a in paper.amounts if a.value == total.value - tax), "")
+            if (
+                not net
+                or tax_fault(paper, total.value, values)
+                or total_fault(paper, total.value, tax)
+            ):
+                continue
+            taxes = [each.printed for each in some]
+            line = f"{total.printed} = {net} + tax {' + '.join(taxes)}"
+            reading = {"net": net, "taxes": taxes, "total": total.printed}
+            sums.setdefault((total.value, tax), (line, reading))
+    return dict(sums.values())
+
+
 def prepaid(paper: Paper, total: Decimal) -> Decimal:
     """The most that the bill takes off its total for earlier payments, leaving a printed rest."""
     paid = sorted(each for each in _called(paper, "payment") if each < total)[:8]
@@ -111,8 +134,8 @@ def _sums_agree(paper: Paper, total: Decimal, taxes: list[Decimal]) -> bool:
             return True
     changes = [*_called(paper, "charge"), *(-off for off in _called(paper, "discount"))]
     subsets = (subset for size in (1, 2, 3) for subset in combinations(changes[:12], size))
-    others = values - {total}
-    return any(net - sum(subset) in others for subset in subsets for net in nets)
+    lesser = values - {total}
+    return any(net - sum(subset) in lesser for subset in subsets for net in nets)
 
 
 def _may_be_tax(paper: Paper, amount: Amount, total: Decimal) -> bool:

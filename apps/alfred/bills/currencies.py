@@ -3,7 +3,7 @@
 import re
 
 from babel.core import get_global
-from babel.numbers import get_currency_precision, get_territory_currencies
+from babel.numbers import get_currency_name, get_currency_precision, get_territory_currencies
 
 SIGNS = {"€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "원": "KRW", "円": "JPY", "元": "CNY"}
 SIGNS |= {"zł": "PLN", "Kč": "CZK", "₺": "TRY", "₫": "VND", "₪": "ILS", "฿": "THB", "Fr.": "CHF"}
@@ -47,11 +47,13 @@ def currency_of(text: str, total_line: str) -> tuple[str, str]:
     beside = {SIGNS.get(mark, mark) for mark in MARKS.findall(total_line)} or named
     codes = beside - SHARED.keys()
     if not codes:
+        words = text.lower().replace(".", "")  # "In U.S. dollars" says more than an address.
         for sign in beside:
             shown = {code for code, proof in SHARED[sign].items() if re.search(proof, text)}
             if sign == "$" and not shown and re.search(US_FIRM, text):
                 shown = {"USD"}
-            codes |= (named & SHARED[sign].keys()) or shown or {"?"}
+            spelt = {c for c in SHARED[sign] if get_currency_name(c, locale="en").lower() in words}
+            codes |= (named & SHARED[sign].keys()) or spelt - {"?"} or shown or {"?"}
     if len(codes) > 1 or "?" in codes:
         return "", f"The bill does not show which currency {' or '.join(sorted(beside))} is."
     code = "".join(codes)

@@ -9,7 +9,7 @@ from langchain_core.language_models import BaseChatModel
 from pydantic import BaseModel, Field, WithJsonSchema, create_model
 
 from . import dates, suppliers
-from .amounts import possible_taxes
+from .amounts import possible_taxes, sums_on
 from .paper import Paper, value_of
 
 TASK = """\
@@ -53,7 +53,7 @@ ASKED_AGAIN = {"taxes": SUMS, "total": SUMS}
 def form_for(
     paper: Paper, fields: Iterable[str] = ANSWER, **narrowed: Sequence[str]
 ) -> type[BaseModel]:
-    """`narrowed` gives a shorter list of choices for the supplier, the date or the taxes."""
+    """`narrowed` gives a shorter list of choices for the supplier, date, taxes or sum."""
     amounts = [amount.printed for amount in paper.amounts]
     taxes, names = narrowed.get("taxes", []), narrowed.get("supplier")
     days = narrowed.get("date") or [date.printed for date in paper.dates]
@@ -68,6 +68,7 @@ def form_for(
         "tax_rate": _one_of([*paper.rates, "none"]),
         "taxes": Annotated[list[tax], count],  # type: ignore[valid-type]
         "total": _one_of(amounts),
+        "sum": _one_of([*narrowed.get("sum", []), "none"]),
     }
     return create_model("Bill", **{name: kind for name, kind in types.items() if name in fields})
 
@@ -82,11 +83,16 @@ def ask(
         text = f"{text[: SHOWN // 2]}\n...\n{text[-SHOWN // 2 :]}"
     if faults:  # Shown its earlier answer too, a small model gives that answer again.
         text += "\n\nAn earlier reading failed these checks:\n" + "\n".join(faults.values())
-    messages = [("system", TASK), ("user", EXAMPLE), ("ai", json.dumps(ANSWER)), ("user", text)]
     fields = [name for fault in faults for name in ASKED_AGAIN.get(fault, [fault])]
-    form = form_for(paper, fields or ANSWER, **_still_possible(paper, reading, faults))
-    reply = model.with_structured_output(form).invoke(messages)
-    return reading | form.model_validate(reply).model_dump()
+    sums = sums_on(paper) if "total" in fields else {}
+    if sums:  # To pick one whole sum is easier than to pick four amounts that must agree.
+        fields = [*(name for name in fields if name not in SUMS), "sum"]
+        text += "\n\nAs sum, copy the one of these that the bill charges:\n" + "\n".join(sums)
+    messages = [("system", TASK), ("user", EXAMPLE), ("ai", json.dumps(ANSWER)), ("user", text)]
+    form = form_for(paper, fields or ANSWER, sum=[*sums], **_still_possible(paper, reading, faults))
+    reply = form.model_validate(model.with_structured_output(form).invoke(messages)).model_dump()
+    chosen = sums.get(reply.pop("sum", ""), {})
+    return reading | reply | chosen
 
 
 def _still_possible(
