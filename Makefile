@@ -39,8 +39,8 @@ test-slow: setup ## Run the slow tests: every cell twice, mutated solutions, bro
 test-install: setup ## Test the wheel, the git address, a lone notebook and the reranker (needs a network)
 	$(BIN)/python -m pytest --quiet -m registry tests/test_installed.py tests/apps/test_reranker.py
 
-model: .venv/model-installed ## Build and start the local model
-	$(BIN)/course model
+model: .venv/model-installed ## Build and start the local model (SIZE=8b for the larger one)
+	$(BIN)/course model $(if $(SIZE),--size $(SIZE))
 
 record: .venv/model-installed ## Record what is missing and refresh the stored outputs
 	$(BIN)/course record $(LESSON)

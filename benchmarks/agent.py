@@ -1,11 +1,13 @@
-"""How well the local model does an agent's work."""
+"""How well the local models do an agent's work."""
 
 import re
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
+from uuid import uuid4
 
+import ollama
 import openai
 from langchain.agents import create_agent
 from langchain_core.messages import BaseMessage, HumanMessage
@@ -13,8 +15,8 @@ from langchain_openai import ChatOpenAI
 from langgraph.errors import GraphRecursionError
 from pydantic import BaseModel
 
-from course_tools import local_model
-from helpers.config import providers, settings
+from helpers import CourseError
+from helpers.config import models, providers, settings
 
 from . import agent_tasks as cases
 from .agent_tools import TOOLS
@@ -85,29 +87,45 @@ def _mark(passes: Callable[[Any], bool], examples: Iterable[Any]) -> list[bool]:
         return list(pool.map(attempt, examples))
 
 
-def _report(name: str, marks: list[bool]) -> None:
-    print(f"  {name:26}{marks.count(True):3} of {len(marks)}", flush=True)
-
-
-def measure_model(model: ChatOpenAI, halves: dict[str, list[cases.Task]]) -> None:
-    for half, tasks in halves.items():
-        marks = dict(zip(map(id, tasks), _mark(partial(_does_task, model), tasks), strict=True))
-        _report(f"{half} tasks", [*marks.values()])
-        _report(f"{half} chains", [marks[id(t)] for t in tasks if t.kind.startswith("chain")])
-        for task in (task for task in tasks if not marks[id(task)]):
-            print(f"    failed ({task.kind}): {task.turns}")
+def _scores(model: ChatOpenAI) -> dict[str, list[bool]]:
+    scores = {}
+    for half, tasks in {"tuning": cases.TUNING, "held-out": cases.HELD_OUT}.items():
+        marked = list(zip(tasks, _mark(partial(_does_task, model), tasks), strict=True))
+        scores[f"{half} tasks"] = [mark for _, mark in marked]
+        scores[f"{half} chains"] = [mark for task, mark in marked if task.kind.startswith("chain")]
+        for task in (task for task, mark in marked if not mark):
+            print(f"  {model.model_name} failed ({task.kind}): {task.turns}", flush=True)
     verdicts = [(f, s, s == right) for f, right, wrong in cases.JUDGING for s in (right, wrong)]
-    _report("plain chat", _mark(partial(_chats, model), cases.CHAT))
-    _report("structured output", _mark(partial(_extracts, model), cases.EXTRACTION))
-    _report("judging", _mark(partial(_judges, model), verdicts))
+    scores["plain chat"] = _mark(partial(_chats, model), cases.CHAT)
+    scores["structured output"] = _mark(partial(_extracts, model), cases.EXTRACTION)
+    scores["judging"] = _mark(partial(_judges, model), verdicts)
+    return scores
+
+
+def speeds(host: str, name: str) -> dict[str, str]:
+    """By Ollama's own clock, on about 500 tokens that it cannot have cached."""
+    prompt = f"{uuid4()} {'The cook orders flour, and the butler counts the spoons. ' * 30}"
+    options = {"num_predict": 50, "temperature": 0}
+    client = ollama.Client(host, trust_env=False)
+    reply = client.generate(name, f"{prompt}Write a story about them.", options=options)
+    read, written = (reply[f"{s}_count"] / reply[f"{s}_duration"] for s in ("prompt_eval", "eval"))
+    return {"tokens read a second": f"{read * 1e9:.1f}", "and written": f"{written * 1e9:.1f}"}
 
 
 def measure() -> None:
-    chosen = settings.load()
-    if not local_model.status(chosen.local_host):
-        print("Skipped: the local model is not running. Start it with `make model`.")
-        return
-    local = providers.local_endpoint(chosen)
-    server: dict[str, Any] = {"base_url": local.url, "api_key": local.key, "max_retries": 0}
-    model = ChatOpenAI(model=local.model, temperature=0, **server)
-    measure_model(model, {"tuning": cases.TUNING, "held-out": cases.HELD_OUT})
+    chosen, columns = settings.load(), {}
+    for size, name in models.SIZES.items():
+        local = providers.local_endpoint(chosen, model=name)
+        try:
+            providers.require_ready(local)
+        except CourseError:
+            print(f"Skipped the {size}: start it with {models.command_for(name)}.")
+            continue
+        server: dict[str, Any] = {"base_url": local.url, "api_key": local.key, "max_retries": 0}
+        scores = _scores(ChatOpenAI(model=name, temperature=0, **server))
+        columns[size] = {row: f"{sum(marks)} of {len(marks)}" for row, marks in scores.items()}
+        columns[size] |= speeds(chosen.local_host, name)
+    if columns:
+        print(f"  {'':26}", *(f"{size:>9}" for size in columns))
+        for row in next(iter(columns.values())):
+            print(f"  {row:26}", *(f"{column[row]:>9}" for column in columns.values()))

@@ -18,7 +18,8 @@ from course_tools.common import (
     require_course,
 )
 from course_tools.doctor import examine
-from helpers.config import environment, files, settings
+from helpers.config import environment, files, models, settings
+from helpers.config.errors import CourseError
 from helpers.lesson import setup
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR")]
@@ -88,7 +89,10 @@ def doctor(
     raise typer.Exit(0 if examine(try_model) else 1)
 
 
-def model(stop: Annotated[bool, typer.Option("--stop", help="Stop it instead.")] = False) -> None:
+def model(
+    size: Annotated[str, typer.Option(help="2b, or 8b: slower, and more careful.")] = "2b",
+    stop: Annotated[bool, typer.Option("--stop", help="Stop it instead.")] = False,
+) -> None:
     """Build and start the local model."""
     from course_tools.local_model import build, server
 
@@ -96,8 +100,12 @@ def model(stop: Annotated[bool, typer.Option("--stop", help="Stop it instead.")]
         stopped = server.stop(server.cache_folder(settings.load()))
         print("The local model has stopped." if stopped else "It was not running.")
     else:
-        build.ensure_running(settings.load())
-        print("It answers whatever the recordings cannot. Stop it with `course model --stop`.")
+        if not (name := models.SIZES.get(size.lower())):
+            raise CourseError(f"The sizes are {' and '.join(models.SIZES)}.")
+        build.ensure_running(settings.load(), name)
+        print("It answers whatever its recordings cannot. Stop it with `course model --stop`.")
+        if name == models.LARGER:
+            print(f"To use it in every lesson, choose the provider local and the model {name}.")
 
 
 def run(lessons: Lessons = None, jobs: Jobs = None, originals: Originals = False) -> None:

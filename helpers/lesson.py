@@ -14,7 +14,7 @@ from helpers.config.providers import Endpoint
 from helpers.config.settings import KEY_NAMES, Settings, load
 from helpers.display import tracebacks
 from helpers.gateway import usage
-from helpers.gateway.answers import STRICT_HEADER, Answers
+from helpers.gateway.answers import STRICT_HEADER, Answers, local_model_of
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -41,7 +41,8 @@ class Course:
     @property
     def is_our_model(self) -> bool:
         """Is this the model that the lessons' figures describe, recorded or live?"""
-        return self.model == models.NAME and self.provider in ("recorded", "local")
+        is_local = models.is_ours(self.model) and self.provider in ("recorded", "local")
+        return is_local and self.model == local_model_of(self._answers.path)
 
     @property
     def can_embed(self) -> bool:
@@ -145,6 +146,8 @@ def _connect_provider(settings: Settings, path: Path | None, probe: bool) -> End
     if settings.provider == "recorded":
         return None
     endpoint = providers.live_endpoint(settings)
+    if settings.provider == "local" and not settings.get("COURSE_MODEL"):
+        endpoint = replace(endpoint, model=local_model_of(path))
     if probe:
         providers.require_ready(endpoint)
     folder = settings.get("COURSE_USAGE_FOLDER")

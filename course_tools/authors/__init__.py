@@ -8,7 +8,7 @@ import typer
 
 from course_tools import editions, originals
 from course_tools.common import Jobs, Lessons, chosen, python, require_course
-from helpers.config import files, settings
+from helpers.config import files, models, settings
 from helpers.config.errors import CourseError
 
 CHANGED = (
@@ -49,12 +49,16 @@ def test_live(lessons: Lessons = None, jobs: Jobs = None) -> None:
     """Run lessons against the chosen live provider; asserts count, wording does not."""
     from course_tools import runner
     from course_tools.local_model import build
+    from helpers.gateway.answers import local_model_of
 
     notebooks, chosen_settings = chosen(lessons), settings.load()
     if chosen_settings.provider == "recorded":
         raise CourseError("Choose a live provider, as in `COURSE_PROVIDER=local make test-live`.")
     if chosen_settings.provider == "local" and not chosen_settings.get("COURSE_BASE_URL"):
-        build.ensure_running(chosen_settings)
+        asked = chosen_settings.get("COURSE_MODEL")
+        names = {asked or local_model_of(files.recording_path(each.stem)) for each in notebooks}
+        for name in sorted(filter(models.is_ours, names)) or [models.NAME]:
+            build.ensure_running(chosen_settings, name)
     runner.run(notebooks, jobs or 1)
 
 

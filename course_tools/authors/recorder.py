@@ -16,7 +16,7 @@ from helpers.config.errors import CourseError
 from helpers.config.files import recording_path, write_atomically
 from helpers.config.settings import NAMES, Settings
 from helpers.gateway import usage
-from helpers.gateway.answers import open_recording
+from helpers.gateway.answers import local_model_of, open_recording
 
 WHERE_THE_MODEL_IS = ("COURSE_LOCAL_HOST", "COURSE_CACHE")
 METADATA = {
@@ -64,7 +64,7 @@ def _replay(
         except CourseError:
             if not usage.calls(folder, lesson.stem, "missed"):
                 raise
-            build.ensure_running(settings)
+            build.ensure_running(settings, local_model_of(recording_path(lesson.stem)))
             executed = runner.execute(lesson, variables)
         return executed, {call.key for call in usage.calls(folder, lesson.stem, "replayed")}
 

@@ -9,7 +9,7 @@ import ollama
 from filelock import FileLock
 
 from course_tools import local_model
-from course_tools.local_model import QUANTIZATION, REPOSITORY, REVISION, server
+from course_tools.local_model import Weights, server
 from helpers.config import models
 from helpers.config.errors import CourseError
 from helpers.config.settings import Settings
@@ -19,12 +19,12 @@ EMBEDDING_FILES = ["model.safetensors", "*config.json", "*token*.json", "modules
 INSTALL = "Run `pip install gguf huggingface-hub py-rattler`, and this again."
 
 
-def ensure_running(settings: Settings) -> None:
+def ensure_running(settings: Settings, name: str = models.NAME) -> None:
     """Do whichever steps are still to do."""
     cache = server.cache_folder(settings)
     with FileLock(cache / "build.lock"):  # A second run would delete the first's download.
         try:
-            _build(server.start(settings.local_host, cache), cache / "weights")
+            _build(server.start(settings.local_host, cache), cache / "weights" / name, name)
         except ImportError:
             raise CourseError(INSTALL) from None
         except (ollama.ResponseError, httpx.TransportError) as error:
@@ -32,36 +32,38 @@ def ensure_running(settings: Settings) -> None:
                 f"Ollama could not import the model: {error}\n"
                 f"Check the disk space in {cache}, and run this command again."
             ) from None
-    print(f"{models.NAME} is running on {settings.local_host}.")
+    print(f"{name} is running on {settings.local_host}.")
 
 
-def _build(address: str, downloads: Path) -> None:
+def _build(address: str, downloads: Path, name: str) -> None:
     client = ollama.Client(address, trust_env=False)
     present = [model.model for model in client.list().models]
     # The weights are a model of their own, so that a changed template costs a second.
-    weights = f"weights:{REVISION[:12]}-{QUANTIZATION}"
+    source = local_model.WEIGHTS[name]
+    weights = f"weights:{source.revision[:12]}-{source.quantization}"
     if weights not in present:
-        converted = _converted(downloads / f"{REVISION}.gguf")
+        converted = _converted(source, downloads / f"{source.revision}.gguf")
         print("Importing the weights into Ollama.", flush=True)
         client.create(weights, files={converted.name: _upload(client, address, converted)})
     template, parameters = local_model.TEMPLATE, local_model.PARAMETERS
-    client.create(models.NAME, from_=weights, template=template, parameters=parameters)
+    client.create(name, from_=weights, template=template, parameters=parameters)
     if f"{models.EMBEDDING_NAME}:latest" not in present:
-        source = local_model.EMBEDDING_REPOSITORY, local_model.EMBEDDING_REVISION
-        folder = _download(downloads, *source, EMBEDDING_FILES, "90 MB")
+        embedder = local_model.EMBEDDING_REPOSITORY, local_model.EMBEDDING_REVISION
+        folder = _download(downloads, *embedder, EMBEDDING_FILES, "90 MB")
         paths = [path for pattern in EMBEDDING_FILES for path in folder.rglob(pattern)]
         files = {p.relative_to(folder).as_posix(): _upload(client, address, p) for p in paths}
         client.create(models.EMBEDDING_NAME, files=files)
     shutil.rmtree(downloads, ignore_errors=True)
 
 
-def _converted(path: Path) -> Path:
+def _converted(source: Weights, path: Path) -> Path:
     if not path.exists():
         from course_tools.local_model.convert import convert
 
-        folder = _download(path.parent, REPOSITORY, REVISION, WEIGHT_FILES, "5.1 GB")
-        print("Converting the weights (a minute or so).", flush=True)
-        convert(folder, path)
+        repository, revision, quantization, size = source
+        folder = _download(path.parent, repository, revision, WEIGHT_FILES, size)
+        print("Converting the weights (a minute or two).", flush=True)
+        convert(folder, path, quantization)
         shutil.rmtree(folder)
     return path
 

@@ -11,7 +11,7 @@ import httpx
 from course_tools.local_model import CONTEXT_TOKENS, REPLY_TOKENS, constraint
 from course_tools.local_model.constraint import Refusal
 from course_tools.local_model.schemas import Json
-from helpers.config.models import NAME
+from helpers.config import models
 
 SAMPLING = ("temperature", "top_p", "seed", "frequency_penalty", "presence_penalty")
 
@@ -19,7 +19,7 @@ SAMPLING = ("temperature", "top_p", "seed", "frequency_penalty", "presence_penal
 async def chunks(ollama: httpx.AsyncClient, request: Json) -> AsyncGenerator[Json, None]:
     """The reply as a stream, ending with its usage."""
     tag = hashlib.sha256(json.dumps(request.get("messages")).encode()).hexdigest()
-    head = {"id": f"chatcmpl-{tag[:12]}", "created": int(time.time()), "model": NAME}
+    head = {"id": f"chatcmpl-{tag[:12]}", "created": int(time.time()), "model": request["model"]}
     head["object"] = "chat.completion.chunk"
     last: Json = {}
     role, finish_reason = {"role": "assistant"}, ""
@@ -55,7 +55,7 @@ async def _deltas(
         async for line in _lines(response):
             last.update(json.loads(line))
             if "error" in last:
-                raise _refusal(str(last["error"]))
+                raise _refusal(str(last["error"]), request["model"])
             written += last["message"]["content"]
             text = constraint.answer_so_far(request, written) if has_steps else written
             if len(text) > len(shown):
@@ -99,7 +99,7 @@ def _ollama_request(request: Json) -> Json:
     options["num_predict"] = request.get("max_completion_tokens") or request.get("max_tokens")
     options["stop"] = prompt.stop
     return {
-        "model": NAME,
+        "model": request["model"],
         "messages": prompt.messages,
         "format": prompt.grammar,
         "options": {name: value for name, value in options.items() if value is not None},
@@ -109,7 +109,9 @@ def _ollama_request(request: Json) -> Json:
     }
 
 
-def _refusal(complaint: str) -> Refusal:
+def _refusal(complaint: str, model: str) -> Refusal:
+    if "not found" in complaint:
+        return Refusal(f"{model} is not built. Run {models.command_for(model)}.", "model_not_found")
     if "exceeds the context length" in complaint:
         return Refusal(
             f"The prompt is longer than the local model's context of {CONTEXT_TOKENS:,} tokens. "

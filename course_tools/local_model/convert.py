@@ -6,24 +6,25 @@ from typing import Any
 
 import gguf
 import numpy as np
+from gguf import GGMLQuantizationType as Type
 from gguf.utility import LocalTensor, SafetensorsLocal
 
-Type = gguf.GGMLQuantizationType
 
-
-def convert(folder: Path, output: Path) -> None:
-    """Quantise to 8 bits, with one tensor in memory at a time. `output` appears only when whole."""
+def convert(folder: Path, output: Path, quantization: str) -> None:
+    """Quantise, with one tensor in memory at a time. `output` appears only when whole."""
     config = json.loads((folder / "config.json").read_bytes())
     tensors: dict[str, LocalTensor] = {}
     for path in sorted(folder.glob("*.safetensors")):
         tensors |= SafetensorsLocal(path).tensors
     draft = output.with_suffix(".part")
     writer = gguf.GGUFWriter(draft, "granite")
+    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantization.upper()}"])
     _add_architecture(writer, config)
     _add_tokenizer(writer, folder, config)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.GRANITE, config["num_hidden_layers"])
+    kinds = {name: _stored_as(name, tensor, quantization) for name, tensor in tensors.items()}
     for name, tensor in tensors.items():
-        kind = _stored_as(tensor)
+        kind = kinds[name]
         size = int(np.prod(gguf.quant_shape_to_byte_shape(tensor.shape, kind)))
         new_name = f"{names[name.removesuffix('.weight')]}.weight"
         writer.add_tensor_info(new_name, tensor.shape, np.dtype(np.float32), size, kind)
@@ -32,16 +33,17 @@ def convert(folder: Path, output: Path) -> None:
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
         for name, tensor in tensors.items():
-            writer.write_tensor_data(
-                gguf.quantize(_values(name, tensor, config), _stored_as(tensor))
-            )
+            writer.write_tensor_data(gguf.quantize(_values(name, tensor, config), kinds[name]))
     finally:
         writer.close()
     draft.replace(output)
 
 
-def _stored_as(tensor: LocalTensor) -> Type:
-    return Type.Q8_0 if len(tensor.shape) > 1 else Type.F32
+def _stored_as(name: str, tensor: LocalTensor, quantization: str) -> Type:
+    if len(tensor.shape) == 1:
+        return Type.F32
+    # The embeddings are also the last layer, where an error changes the word that is chosen.
+    return Type.Q8_0 if "embed_tokens" in name else Type[quantization.upper()]
 
 
 def _values(name: str, tensor: LocalTensor, config: dict[str, Any]) -> np.ndarray:
@@ -72,7 +74,6 @@ def _add_architecture(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
         (writer.add_logit_scale, "logits_scaling"),
     ]:
         add(config[key])
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
 
 
 def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:

@@ -1,6 +1,6 @@
 """The local model's address: an OpenAI-compatible server in front of a private Ollama.
 
-It answers chats with the course's model, and passes every other request on as it is.
+It answers chats with the course's models, and passes every other request on as it is.
 """
 
 import json
@@ -23,7 +23,6 @@ from course_tools.local_model.schemas import Json
 from helpers.config import models
 
 MAX_REQUEST_BYTES = 32 * 2**20
-OUR_NAMES = (models.NAME, f"{models.NAME}:latest")
 
 
 def create_app(ollama_host: str) -> Starlette:
@@ -31,9 +30,8 @@ def create_app(ollama_host: str) -> Starlette:
 
     async def version(_: Request) -> Response:
         number = (await ollama.get("/api/version")).json()["version"]
-        source = local_model.source(number)
-        status = {"version": number, "fingerprint": source["modelfile"], "ollama": ollama_host}
-        return JSONResponse(status | {"source": source})
+        status = {"version": number, "ollama": ollama_host}
+        return JSONResponse(status | {"sources": local_model.sources(number)})
 
     async def answer(request: Request) -> Response:
         if "origin" in request.headers:  # Else any page in the user's browser could call it.
@@ -58,10 +56,11 @@ def create_app(ollama_host: str) -> Starlette:
 
 
 def _for_our_model(body: bytearray) -> Json | None:
-    with suppress(ValueError, RecursionError, KeyError, TypeError):  # Ollama will say why.
-        if (request := json.loads(body))["model"] in OUR_NAMES:
-            return dict(request)
-    return None
+    with suppress(ValueError, RecursionError, KeyError, TypeError, AttributeError):
+        request = json.loads(body)
+        if models.is_ours(name := request["model"].removesuffix(":latest")):
+            return dict(request, model=name)
+    return None  # If it is malformed, Ollama will say why.
 
 
 async def _complete(ollama: httpx.AsyncClient, request: Json) -> Response:

@@ -32,7 +32,7 @@ def cache_folder(settings: Settings) -> Path:
 def start(host: str, cache: Path) -> str:
     """Start both servers, unless today's are running. Return Ollama's private address."""
     running = local_model.status(host)
-    if running.get("source") == local_model.source(VERSION):
+    if running.get("sources") == local_model.sources(VERSION):
         return str(running["ollama"])
     stop(cache)  # They may be out of date, or one of the two has died.
     with socket.create_server(("127.0.0.1", 0)) as probe:

@@ -70,7 +70,7 @@ class Endpoint:
 
 def local_endpoint(settings: Settings, url: str = "", model: str = "") -> Endpoint:
     url = url or f"http://{settings.local_host}/v1"
-    start = "Start it with `make model` (or `course model`)."
+    start = f"Start it with {models.command_for(model)} (or `course model`)."
     return Endpoint("local", "the course's local model", url, model or models.NAME, start)
 
 
@@ -140,7 +140,7 @@ def local_source(endpoint: Endpoint) -> dict[str, str]:
     try:
         address = f"{endpoint.url.removesuffix('/v1')}/api/version"
         with urllib.request.build_opener().open(address, timeout=PATIENCE) as response:
-            return dict(json.load(response)["source"])
+            return dict(json.load(response)["sources"][endpoint.model])
     except (OSError, HTTPException, ValueError, KeyError, TypeError):
         raise CourseError("The local model is stopped or out of date. Run `make model`.") from None
 
@@ -151,8 +151,8 @@ def _require_pulled(endpoint: Endpoint, listing: bytes) -> None:
     except (ValueError, KeyError, TypeError):
         raise CourseError(endpoint.unreachable()) from None  # Something else has that port.
     if not names & {endpoint.model.lower(), f"{endpoint.model.lower()}:latest"}:
-        ours = endpoint.model == models.NAME
-        fix = "`make model`" if ours else f"`ollama pull {endpoint.model}`"
+        ours = models.is_ours(endpoint.model)
+        fix = models.command_for(endpoint.model) if ours else f"`ollama pull {endpoint.model}`"
         raise CourseError(f"Ollama does not have the model {endpoint.model}. Run {fix}.\n{GO_BACK}")
 
 

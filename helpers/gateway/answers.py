@@ -4,6 +4,7 @@ import json
 import sys
 import threading
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
@@ -47,6 +48,14 @@ def open_recording(path: Path, *, create: bool = False) -> Recording:
         raise CourseError(f"{error} {'Update the course.' if newer else cure}") from None
 
 
+def local_model_of(path: Path | None) -> str:
+    """The local model that made a recording, or the default if neither did."""
+    with suppress(ReplayError):
+        if path and models.LARGER in str(Recording.open(path).source.get("model")):
+            return models.LARGER
+    return models.NAME
+
+
 class Answers:
     """The replies for one recording. With an `upstream`, whatever it lacks is recorded from there.
 
@@ -59,7 +68,6 @@ class Answers:
         self.upstream: Endpoint | None = None
         self._source: Json = {}  # What the recording is to note of the upstream.
         self._is_lesson, self._paced = files.is_lesson(path), person_is_there()
-        self._local = providers.local_endpoint(settings)
         self._to_local = Sender("The local model")
         self._to_upstream = Sender(f"The provider {settings.provider}")
         self._notice = threading.Lock()
@@ -107,8 +115,8 @@ class Answers:
                 self._record(request, call, our_key, self.upstream, self._source)
             elif not self._local_model_may_answer(call):
                 self._note(usage.Call("missed"))
-            elif source := self._source_for_local_answers():
-                self._record(request, call, our_key, self._local, source)
+            elif source := self._source_for_local_answers(call):
+                self._record(request, call, our_key, self._local(call), source)
             else:
                 return self._ask(request, call, our_key)
             position = self.player.last_position(request, call)
@@ -124,7 +132,7 @@ class Answers:
     def _record(
         self, request: Request, call: Call, our_key: str, endpoint: Endpoint, source: Json
     ) -> None:
-        is_local = endpoint is self._local
+        is_local = endpoint is not self.upstream
         if is_local or self._is_lesson:
             call = call.streamed()  # Lessons show the pieces.
         # Two equal requests at once must get the one reply that is kept.
@@ -147,7 +155,7 @@ class Answers:
     def _record_from(self, live: Endpoint) -> None:
         source = {"model": live.model, "embedding_model": live.embedding_model or None}
         source["server"] = live.provider
-        if live.provider == "local" and live.model == models.NAME:
+        if live.provider == "local" and models.is_ours(live.model):
             source["modelfile"] = providers.local_source(live)["modelfile"]
         self.on_miss = "record"
         if self._is_lesson and not self._has_only(source):
@@ -156,29 +164,36 @@ class Answers:
 
     def _advice(self, call: Call) -> str:
         if self.settings.provider == "recorded":
-            return misses.ADVICE
+            return misses.ADVICE.format(command=models.command_for(self._local(call).model))
         return misses.NO_EMBEDDER if embeds(call.name) else misses.PINNED
+
+    def _local(self, call: Call) -> Endpoint:
+        """The local model that the call names, or else the recording's, or else the default."""
+        names = (call.body.get("model") if call.name == CHAT else "", self.model())
+        return providers.local_endpoint(
+            self.settings, model=next(filter(models.is_ours, names), "")
+        )
 
     def _local_model_may_answer(self, call: Call) -> bool:
         if self.on_miss == "fail" or call.name not in (CHAT, EMBEDDINGS):
             return False
-        ours = models.NAME if call.name == CHAT else models.EMBEDDING_NAME
+        ours = self._local(call).model if call.name == CHAT else models.EMBEDDING_NAME
         if call.body.get("model") not in (ours, self.model()):
             return False
         try:
-            providers.require_ready(replace(self._local, model=ours))
+            providers.require_ready(replace(self._local(call), model=ours))
         except CourseError:  # The message of the miss says how to start it.
             return False
         return True
 
-    def _source_for_local_answers(self) -> Json | None:
+    def _source_for_local_answers(self, call: Call) -> Json | None:
         """None unless they are kept, as by default in a reader's own recording of this model."""
         by_default = not self._is_lesson and not self.settings.get("COURSE_ON_MISS")
         if not self.path or not (by_default or self.on_miss == "record"):
             return None
         if self.upstream:  # Only embeddings come here then, if the provider makes none.
             return self._source
-        if self._has_only(source := providers.local_source(self._local)):
+        if self._has_only(source := providers.local_source(self._local(call))):
             return source
         if not by_default:
             raise CourseError(misses.ANOTHER_MODEL.format(name=self.path.name))
@@ -191,11 +206,12 @@ class Answers:
         return not self.player.tape.entries or new == old
 
     def _ask(self, request: Request, call: Call, our_key: str) -> Reply:
+        local = self._local(call)
         if self.path and self._notice.acquire(blocking=False):  # Never released: it is said once.
-            print(misses.ANSWERED_LIVE, file=sys.stderr, flush=True)
-        if call.name == CHAT:  # The recording may be of another model.
-            call = replace(call, body=call.body | {"model": models.NAME})
-        request = _addressed_to(self._local, request, call, our_key)
+            print(misses.ANSWERED_LIVE.format(model=local.model), file=sys.stderr, flush=True)
+        if call.name == CHAT:  # The recording may be of a hosted model.
+            call = replace(call, body=call.body | {"model": local.model})
+        request = _addressed_to(local, request, call, our_key)
         if call.body.get("stream"):
             return chat_stream(self._to_local.chunks(request, call))
         return deliver(self._to_local.entry(request, call), call)

@@ -3,7 +3,7 @@
 ADVICE = (
     "If you changed nothing, cells may have run twice or out of order: Restart and Run All.\n"
     "For prompts of your own, go live: run helpers.choose_provider() in a new cell, "
-    "or `make model` in a terminal."
+    "or {command} in a terminal."
 )
 PINNED = (
     "You are live, but this model was made with course.recorded(), so that it always replays.\n"
@@ -14,7 +14,8 @@ NO_EMBEDDER = (
     "Set COURSE_EMBEDDING_MODEL to one that it has, or run `make model`."
 )
 ANSWERED_LIVE = (
-    "This request has no recording, so the local model is answering it, and any others like it."
+    "This request has no recording, so the local model is answering it, and any others like it: "
+    "{model}."
 )
 ANOTHER_MODEL = (
     "{name} was recorded from another model, or another release of it. "

@@ -12,6 +12,7 @@ from langchain_openai import ChatOpenAI
 import helpers
 from agent_replay.recording import Recording
 from helpers import CourseError
+from helpers.config import models
 
 RECORDED = "In one sentence, what does a butler do?"
 
@@ -247,3 +248,36 @@ def test_a_live_stream_keeps_the_line_breaks_of_unicode(local, provider):
     text = "one\u2028two\u2029three\x85four"
     pieces = helpers.setup("00").chat_model().stream(text)
     assert "".join(piece.text for piece in pieces) == f"You said: {text}"
+
+
+@pytest.fixture
+def of_the_larger_model(local, path, monkeypatch):
+    """Lesson 00's recording, made again from a stand-in for the 8B."""
+    monkeypatch.setattr(local, "models", [models.NAME, models.LARGER])
+    path.unlink()
+    live = {"COURSE_PROVIDER": "local", "COURSE_MODEL": models.LARGER, "COURSE_RECORD_LIVE": "1"}
+    os.environ.update(live)
+    connect("record").invoke("One")
+    for name in live:
+        del os.environ[name]
+
+
+def test_a_miss_goes_to_the_model_that_made_the_recording(of_the_larger_model, local, capsys):
+    assert connect("ask").invoke("Two").text == "You said: Two"
+    assert [call["model"] for call in local.calls] == [models.LARGER] * 2
+    assert f"recordings of {models.LARGER}" in capsys.readouterr().out
+    assert helpers.setup("00").is_our_model
+
+
+def test_the_other_model_never_answers_in_its_place(of_the_larger_model, local):
+    local.models = [models.NAME]
+    with pytest.raises(openai.BadRequestError, match="make model SIZE=8b"):
+        connect("ask").invoke("Two")
+    assert len(local.calls) == 1
+
+
+@pytest.mark.parametrize(("chosen", "used"), [("", models.LARGER), (models.NAME, models.NAME)])
+def test_a_lesson_runs_live_on_its_own_model_unless_told(of_the_larger_model, chosen, used):
+    os.environ.update(COURSE_PROVIDER="local", COURSE_MODEL=chosen)
+    course = helpers.setup("00")
+    assert (course.model, course.is_our_model) == (used, not chosen)

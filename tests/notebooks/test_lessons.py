@@ -12,6 +12,7 @@ from course_tools import local_model
 from course_tools.authors import stamper
 from course_tools.authors.recorder import METADATA
 from helpers.config import files
+from helpers.gateway.answers import local_model_of
 
 ROOT = files.course_folder()
 NOTEBOOKS = files.with_scratch()
@@ -39,7 +40,7 @@ def test_every_cell_was_run_in_order_and_none_escapes_comparison(lesson):
 @pytest.mark.parametrize("lesson", files.lessons(), ids=lambda path: path.stem)
 def test_the_recording_is_of_todays_model_and_each_reply_is_its_stream(lesson):
     recording = Recording.open(files.recording_path(lesson.stem))
-    assert recording.source["modelfile"] == local_model.fingerprint()
+    assert recording.source["modelfile"] == local_model.fingerprint(local_model_of(recording.path))
     for entry in (entry for entry in recording.entries if "stream" in entry):
         message = entry["reply"]["choices"][0]["message"]
         streamed = "".join(piece["delta"].get("content") or "" for piece in entry["stream"])

@@ -53,7 +53,7 @@ def test_an_edited_prompt_stops_the_lesson_with_the_advice_for_a_miss(kernel, le
         shown = kernel.run(cell.replace(prompt, f"{start} indeed {end}"))
         if kernel.failed:
             break
-    assert kernel.failed and misses.ADVICE in error_in(shown)
+    assert kernel.failed and misses.ADVICE.format(command="`make model`") in error_in(shown)
     kernel.run("pass")
     assert not kernel.failed
 

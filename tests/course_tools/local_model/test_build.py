@@ -15,7 +15,7 @@ from course_tools import local_model
 from course_tools.local_model import build, server
 from course_tools.local_model.convert import convert
 from helpers import CourseError
-from helpers.config import providers, settings
+from helpers.config import models, providers, settings
 
 pytestmark = pytest.mark.slow
 
@@ -79,7 +79,7 @@ def write_granite(folder):
 
 def test_conversion_keeps_the_values_and_pairs_the_rotated_rows(tmp_path):
     write_granite(tmp_path)
-    convert(tmp_path, tmp_path / "tiny.gguf")
+    convert(tmp_path, tmp_path / "tiny.gguf", "q8_0")
     reader = gguf.GGUFReader(tmp_path / "tiny.gguf")
     values = {each.name: gguf.dequantize(each.data, each.tensor_type) for each in reader.tensors}
     assert values["blk.0.attn_q.weight"][:10, 0].round().tolist() == [0, 4, 1, 5, 2, 6, 3, 7, 8, 12]
@@ -126,10 +126,23 @@ def test_a_failed_build_resumes_where_it_stopped(cache, downloads):
     (cache / "disk is full").unlink()
     build.ensure_running(settings.load())
     build.ensure_running(settings.load())
-    assert downloads == [local_model.REPOSITORY, local_model.EMBEDDING_REPOSITORY]
+    assert downloads == [
+        local_model.WEIGHTS[models.NAME].repository,
+        local_model.EMBEDDING_REPOSITORY,
+    ]
     created = [json.loads(line) for line in (cache / "created").read_text().splitlines()]
     assert {each["template"] for each in created if "template" in each} == {local_model.TEMPLATE}
-    assert not (cache / "weights").exists()
+    assert not [*(cache / "weights").iterdir()]
+
+
+@posix
+def test_the_larger_model_is_built_beside_the_default_one(cache, downloads):
+    for name in (models.NAME, models.LARGER):
+        build.ensure_running(settings.load(), name)
+    created = [json.loads(line) for line in (cache / "created").read_text().splitlines()]
+    bases = {each["model"]: each["from"] for each in created if "template" in each}
+    assert bases[models.LARGER].endswith("q4_0") and bases[models.NAME].endswith("q8_0")
+    assert downloads[-1] == "ibm-granite/granite-3.3-8b-instruct"
 
 
 @posix

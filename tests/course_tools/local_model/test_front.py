@@ -280,10 +280,14 @@ def test_another_models_request_is_passed_on_untouched_unless_a_web_page_sent_it
 
 @pytest.mark.parametrize(
     ("module", "name"),
-    [(local_model, name) for name in ("REVISION", "EMBEDDING_REVISION", "TEMPLATE", "PARAMETERS")]
+    [(local_model, name) for name in ("EMBEDDING_REVISION", "TEMPLATE", "PARAMETERS")]
     + [(constraint, name) for name in ("RULES", "ANSWER", "DEFAULT_SYSTEM", "SEVERAL", "TEXT")],
 )
 def test_the_fingerprint_covers_what_changes_an_answer(monkeypatch, module, name):
     before = local_model.fingerprint()
     monkeypatch.setattr(module, name, "changed")
     assert local_model.fingerprint() != before
+
+
+def test_each_model_has_a_fingerprint_of_its_own():
+    assert len({local_model.fingerprint(name) for name in local_model.WEIGHTS}) == 2
