@@ -100,3 +100,10 @@ def test_a_minus_sign_and_the_bills_own_words_make_a_credit_note():
 def test_a_currency_in_words_beats_the_suppliers_country():
     bill = kiosk("ABN 00 000 ¦ Total $12.00 ¦ All prices are in U.S. dollars.")
     assert checks.check(bill.pages, bill.reading).values["currency"] == "USD"
+
+
+def test_small_print_about_refunds_does_not_settle_a_minus_sign():
+    bill = kiosk(
+        "Receipt ¦ Total (12.00) ¦ Goods that arrive damaged are replaced, or else refunded."
+    )
+    assert "credit note" in objections(checks.check(bill.pages, bill.reading))

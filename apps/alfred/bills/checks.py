@@ -153,7 +153,8 @@ def _check_amounts(paper: Paper, reading: dict[str, Any], verdict: Verdict) -> N
     is_negative = all(amount.is_negative for amount in on_its_line)
     is_credit = is_negative or mentions(title_of(paper), "credit_note")
     priced = {amount.line for amount in paper.amounts}
-    hints = [line.text for line in paper.lines if line not in priced]
+    # A heading, perhaps beside another column's words. Small print about refunds is longer.
+    hints = [line.text for line in paper.lines if line not in priced and len(line.text) < 50]
     hints = [t for t in hints if mentions(t, "credit_note") and not mentions(t, "refund_terms")]
     may_be_credit = any(len(text) < 30 for text in hints)
     # Any two of the model, a minus sign and the bill's own words settle it.

@@ -100,7 +100,7 @@ class Ledger:
         return self.graph.get_state(_thread(digest)).values
 
     def _earlier_names(self, missing: dict[str, Listed], now: dict[str, Listed]) -> list[Path]:
-        """Folders that are no more, if most of their bills are here, or most here are theirs."""
+        """Folders that are no more, if half of their bills are here, or half here are theirs."""
         if not missing:
             return []
         digests = {listed.digest for listed in now.values()}
@@ -123,9 +123,7 @@ class Ledger:
                 self.graph.update_state(config, {"values": values}, as_node="check")
             elif state.next == ("check",):
                 self.graph.invoke(None, config, durability="sync")
-        elif (
-            entry.get("rules") != clerk.RULES or entry["failure"]
-        ):  # New, or from an earlier release.
+        elif entry.get("rules") != clerk.RULES or entry["failure"]:  # New, or to be checked again.
             self.graph.invoke({"file": path}, config, durability="sync")
         elif state.next and not state.interrupts:  # The last run stopped in the middle.
             self.graph.invoke(None, config, durability="sync")

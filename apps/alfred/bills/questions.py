@@ -57,9 +57,9 @@ def form_for(
     amounts = [amount.printed for amount in paper.amounts]
     taxes, names = narrowed.get("taxes", []), narrowed.get("supplier")
     days = narrowed.get("date") or [date.printed for date in paper.dates]
-    # Where the bill shows a tax, an empty list could only fail the check again.
-    count = Field(max_length=min(len(taxes), 4), json_schema_extra={"minItems": 1})
-    tax, count = _one_of(taxes or amounts), count if taxes else Field(max_length=4)
+    tax, count = _one_of(taxes or amounts), Field(max_length=4)
+    if taxes:  # An empty list could only fail the check again.
+        count = Field(max_length=min(len(taxes), 4), json_schema_extra={"minItems": 1})
     types: dict[str, Any] = {
         "kind": _one_of(["invoice", "receipt", "credit note", "other"]),
         "supplier": str if names is None else _one_of([*names[: MOST_CHOICES - 1], "none"]),
