@@ -41,7 +41,7 @@ class StandIn(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         listed = [{"id": name} for name in self.server.models] or None
-        status = {"sources": local_model.sources("0.0.1")}
+        status = {"sources": local_model.sources("0.0.1")} if self.path == "/api/version" else {}
         self.reply(200, json.dumps({"data": listed, **status}))
 
     def do_POST(self):

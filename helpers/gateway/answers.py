@@ -156,7 +156,9 @@ class Answers:
         source = {"model": live.model, "embedding_model": live.embedding_model or None}
         source["server"] = live.provider
         if live.provider == "local" and models.is_ours(live.model):
-            source["modelfile"] = providers.local_source(live)["modelfile"]
+            # `live` has the relay's address, which leads only to paths under /v1.
+            direct = replace(providers.live_endpoint(self.settings), model=live.model)
+            source["modelfile"] = providers.local_source(direct)["modelfile"]
         self.on_miss = "record"
         if self._is_lesson and not self._has_only(source):
             raise CourseError(misses.ANOTHER_MODEL.format(name=self.player.tape.path.name))
