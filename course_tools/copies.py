@@ -20,10 +20,8 @@ APPS_OF_LESSON = {
     "20": ["errand"],
     "22": ["alfred"],
     "23": ["archive"],
-    "25": ["archive"],
     "26": ["receiver"],
     "27": ["starter", "chat_page"],
-    "29": ["archive"],
     "31": ["starter", "chat_page", "support", "receiver"],
 }
 UPDATE_WAITS = (

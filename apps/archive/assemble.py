@@ -36,12 +36,4 @@ def generate(seed: int = 1) -> Archive:
         for paper in papers
     ]
     questions = [replace(each, sources=renumbered(each.sources)) for each in desk.questions]
-    inquiries = [
-        replace(
-            inquiry,
-            sources=renumbered(inquiry.sources),
-            facts=tuple(replace(fact, sources=renumbered(fact.sources)) for fact in inquiry.facts),
-        )
-        for inquiry in desk.inquiries
-    ]
-    return Archive(tuple(documents), tuple(questions), tuple(inquiries))
+    return Archive(tuple(documents), tuple(questions))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from apps.archive.records import Half, Inquiry, Paper, Question
+from apps.archive.records import Half, Paper, Question
 
 T = TypeVar("T")
 YEARS = range(2015, 2025)
@@ -37,7 +37,6 @@ class Desk:
         self._amounts: set[int] = set()
         self.papers: list[Paper] = []
         self.questions: list[Question] = []
-        self.inquiries: list[Inquiry] = []
 
     def number(self, low: int, high: int) -> int:
         return low + int(self._random() * (high - low + 1))

@@ -1,7 +1,6 @@
 """What the archive holds."""
 
 import datetime
-import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -35,35 +34,9 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Fact:
-    statement: str
-    key: str
-    cost: str
-    year: int
-    sources: tuple[str, ...]
-
-    def is_in(self, text: str) -> bool:
-        """Whether the text names the part, in the singular or the plural."""
-        return re.search(rf"\b{re.escape(self.key)}s?\b", text, re.IGNORECASE) is not None
-
-
-@dataclass(frozen=True)
-class Inquiry:
-    """A question whose answer is a list, scattered over all the papers on one subject."""
-
-    subject: str
-    question: str
-    sources: tuple[str, ...]
-    facts: tuple[Fact, ...]
-    false_alarms: tuple[str, ...]  # Parts whose replacement was discussed, and never done.
-    half: Half
-
-
-@dataclass(frozen=True)
 class Archive:
     documents: tuple[Paper, ...]  # In order of date.
     questions: tuple[Question, ...]
-    inquiries: tuple[Inquiry, ...]
 
     def __getitem__(self, id: str) -> Paper:
         for paper in self.documents:

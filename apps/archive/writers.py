@@ -4,9 +4,8 @@ import datetime
 from typing import Any, NamedTuple
 
 from apps.archive.desk import YEARS, Desk, half_of, month_of, words
-from apps.archive.records import Fact, Inquiry
 
-VISITS = 52  # Enough that the papers on one subject overflow a window of 8,192 tokens.
+VISITS = 52
 
 
 class Room(NamedTuple):
@@ -200,21 +199,19 @@ def korean_letters(desk: Desk) -> None:
 
 def visits(desk: Desk) -> None:
     book = words("visits")
-    for number, trade in enumerate(book["trades"]):
-        _visits_of(desk, book, trade, number)
+    for trade in book["trades"]:
+        _visits_of(desk, book, trade)
 
 
-def _visits_of(desk: Desk, book: dict[str, Any], trade: dict[str, Any], number: int) -> None:
-    """One firm's reports. A few tell of a part that was replaced, and a few of one that was not."""
+def _visits_of(desk: Desk, book: dict[str, Any], trade: dict[str, Any]) -> None:
+    """One firm's reports. No question is about them: they are what a search must pass over."""
     months = desk.shuffled([(year, month) for year in YEARS for month in range(1, 13)])
-    events = [*trade["replaced"], *trade["not_replaced"]]
-    events += [None] * (VISITS - len(events))
-    sources, facts = [], []
+    events = trade["events"] + [None] * (VISITS - len(trade["events"]))
     for (year, month), event in zip(sorted(months[:VISITS]), desk.shuffled(events), strict=True):
         cost = desk.pounds(400, 3900)
         work = desk.some(trade["routine"], 4 if event else 5)
         if event:
-            work.insert(desk.number(1, 3), event["says"].format(cost=cost))
+            work.insert(desk.number(1, 3), event.format(cost=cost))
         text = desk.write(
             book["report"],
             work=" ".join(work),
@@ -222,7 +219,7 @@ def _visits_of(desk: Desk, book: dict[str, Any], trade: dict[str, Any], number: 
             fee=f"£{desk.number(45, 95)}",
             signed=trade["signed"],
         )
-        report = desk.file(
+        desk.file(
             title=desk.write(trade["title"]),
             kind="report",
             date=desk.day(year, month),
@@ -230,20 +227,6 @@ def _visits_of(desk: Desk, book: dict[str, Any], trade: dict[str, Any], number: 
             subject=trade["subject"],
             text=text,
         )
-        sources.append(report)
-        if event in trade["replaced"]:
-            statement = f"Replaced in {year}, for {cost}: the {event['part']}."
-            facts.append(Fact(statement, event["key"], cost, year, (report,)))
-    desk.inquiries.append(
-        Inquiry(
-            subject=trade["subject"],
-            question=book["ask"].format(**trade),
-            sources=tuple(sources),
-            facts=tuple(facts),
-            false_alarms=tuple(event["key"] for event in trade["not_replaced"]),
-            half=half_of(number),
-        )
-    )
 
 
 def unanswerable(desk: Desk) -> None:

@@ -8,6 +8,7 @@ import pytest
 
 from apps.archive import generate
 from apps.archive.desk import words
+from apps.archive.replies import mailbag
 
 
 @pytest.fixture(scope="module", params=[1, 2])
@@ -29,7 +30,7 @@ def of_kind(archive, kind):
 def test_the_text_is_the_one_that_was_recorded():
     """If this fails, every lesson that reads the archive must be recorded again."""
     digest = hashlib.sha256(repr(generate()).encode()).hexdigest()
-    assert digest[:16] == "35d5e57958d65eaf"
+    assert digest[:16] == "98f27406e6a75e2f"
 
 
 def test_another_seed_gives_another_archive():
@@ -112,15 +113,13 @@ def test_the_halves_are_alike_and_share_no_source(archive):
     assert not {s for q in practice for s in q.sources} & {s for q in held_out for s in q.sources}
 
 
-def test_each_fact_of_an_inquiry_is_in_one_paper(archive):
-    for inquiry in archive.inquiries:
-        papers = [paper for paper in archive.documents if paper.subject == inquiry.subject]
-        assert tuple(paper.id for paper in papers) == inquiry.sources
-        assert len(inquiry.facts) == 8
-        for fact in inquiry.facts:
-            assert tuple(paper.id for paper in papers if fact.is_in(paper.text)) == fact.sources
-            assert tuple(holding(fact.cost, papers)) == fact.sources
-            assert archive[fact.sources[0]].date.year == fact.year
-            assert fact.is_in(fact.statement.upper()) and not fact.is_in(inquiry.question)
-        for part in inquiry.false_alarms:
-            assert len(holding(part, papers)) == 1
+@pytest.mark.parametrize("half", ["practice", "held_out"])
+def test_one_paragraph_of_each_reply_is_about_the_dinner(half):
+    bag = mailbag(half)
+    assert {letter.rpartition(" ")[2] for letter in bag.letters} == set(bag.seats)
+    for letter in bag.letters:
+        assert sum("dinner" in paragraph for paragraph in letter.split("\n\n")) == 1
+
+
+def test_the_mailbags_share_no_guest():
+    assert not set(mailbag("practice").seats) & set(mailbag("held_out").seats)
