@@ -8,8 +8,9 @@ import kernel as kernels
 import pytest
 
 from agent_replay.recording import Recording
-from helpers.config import files
+from helpers.config import files, models
 from helpers.gateway import misses
+from helpers.gateway.answers import local_model_of
 
 pytestmark = pytest.mark.slow
 KEY = "sk-proj-4f9a/Secret+0123"
@@ -53,7 +54,9 @@ def test_an_edited_prompt_stops_the_lesson_with_the_advice_for_a_miss(kernel, le
         shown = kernel.run(cell.replace(prompt, f"{start} indeed {end}"))
         if kernel.failed:
             break
-    assert kernel.failed and misses.ADVICE.format(command="`make model`") in error_in(shown)
+    model = local_model_of(files.recording_path(files.find_lesson(lesson).stem))
+    advice = misses.ADVICE.format(command=models.command_for(model))
+    assert kernel.failed and advice in error_in(shown)
     kernel.run("pass")
     assert not kernel.failed
 
