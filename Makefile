@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/uv pip install --python .venv --compile-bytecode --constraint requirements.txt
 
-.PHONY: help setup lab run progress update doctor chef studio test test-slow test-install model record test-live site bench lock
+.PHONY: help setup lab run progress update doctor chef studio test test-slow test-starter test-install model record test-live site bench lock
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{printf "make %-13s %s\n", $$1, $$2}'
@@ -33,8 +33,11 @@ studio: .venv/installed ## Serve lesson 12's graphs for LangGraph Studio (PORT=2
 test: setup ## Lint, check types, run the tests and compare every stored output
 	$(BIN)/course test
 
-test-slow: setup ## Run the slow tests: every cell twice, mutated solutions, browsers, PostgreSQL
+test-slow: setup .venv/search-model ## Run the slow tests: every cell twice, mutated solutions, browsers, PostgreSQL
 	$(BIN)/course test --slow
+
+test-starter: setup .venv/search-model ## Run the starter's tests where they stand, in apps/starter
+	cd apps/starter && ../../$(BIN)/python -m pytest --quiet tests service/tests
 
 test-install: setup ## Test the wheel, the git address, a lone notebook and the reranker (needs a network)
 	$(BIN)/python -m pytest --quiet -m registry tests/test_installed.py tests/apps/test_reranker.py
@@ -70,6 +73,10 @@ lock: setup ## Upgrade requirements.txt
 
 .venv/dev-installed: .venv/installed
 	$(INSTALL) --editable ".[dev,site]"
+	@touch $@
+
+.venv/search-model: .venv/installed
+	cd apps/starter && ../../$(BIN)/python -m agent fetch
 	@touch $@
 
 .venv/model-installed: .venv/installed

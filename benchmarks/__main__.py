@@ -5,7 +5,7 @@ import sys
 
 from helpers.config import settings
 
-from . import agent, bills, chef, documents, install, lessons, replay, starter
+from . import agent, bills, chef, documents, install, lessons, replay, search, starter
 
 PARTS = {
     "setup": replay.start_up,
@@ -17,6 +17,7 @@ PARTS = {
     "lessons": lessons.measure,
     "chef": chef.measure,
     "starter": starter.measure,
+    "search": search.measure,
     "install": install.measure,
 }
 

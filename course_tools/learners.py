@@ -58,7 +58,10 @@ def lab(
 
 
 def update() -> None:
-    """Bring your copy up to date with the installed course. Your changes are kept."""
+    """Bring your copy, or a project from `course new`, up to date. Your work is kept."""
+    if project := starter.enclosing_project(Path.cwd()):
+        os.environ.pop("COURSE_FOLDER", None)  # An old lesson's own files would take it backwards.
+        return starter.update(project)
     enter_own_copy()
     require_course()
     copies.update(files.course_folder())

@@ -20,7 +20,9 @@ UNMARKED = Path(__file__).with_name("unmarked.json")
 class Update:
     """What bringing `folder` up to the `published` files would do. Nothing is done yet."""
 
-    def __init__(self, folder: Path, published: dict[str, bytes], kind: str) -> None:
+    def __init__(
+        self, folder: Path, published: dict[str, bytes], kind: str, untouched: tuple[str, ...] = ()
+    ) -> None:
         self.folder, self.published = folder, published
         self.notes = files.read_notes(folder) or {"files": json.loads(UNMARKED.read_bytes())[kind]}
         self.added: list[str] = []
@@ -31,7 +33,8 @@ class Update:
         self._handed_over: dict[str, str] = self.notes["files"]
         self._digests = {name: digest(name, content) for name, content in published.items()}
         for name in sorted({*published, *self._handed_over}):
-            self._sort(name)
+            if not name.startswith(untouched):
+                self._sort(name)
 
     def _sort(self, name: str) -> None:
         path, new = self.folder / name, self.published.get(name)

@@ -20,7 +20,12 @@ MAY_USE = {
     "helpers.gateway": ["helpers.config", "helpers.search", "agent_replay"],
     "course_tools": ["helpers", "agent_replay"],
     "apps": ["helpers", "agent_replay"],
-    "apps.starter": ["agent_replay"],
+    "apps.starter": [
+        "agent_replay",
+        "helpers.documents",
+        "helpers.clients.rules",
+        "helpers.clients.thinking",
+    ],
     "apps.support": [],
     "data": ["helpers"],
     "exercises": ["helpers", "agent_replay", "apps"],

@@ -1,5 +1,5 @@
 // Who is signed in. The browser remembers one key, for new tabs. An open tab keeps the key that it
-// began with, and empties itself when another tab signs out or brings another key.
+// began with, and empties itself when another tab signs out or brings another user's key.
 
 const latestSignIn = () => localStorage.signIn ?? "";
 let signIn = latestSignIn();
@@ -15,18 +15,19 @@ export function tryKey(text) {
   isNew = true;
 }
 
-/** Call this once the service has accepted the key. */
-export function keep() {
-  if (isNew && key !== localStorage.token) {
-    localStorage.token = key;
-    markChange();
-  }
-  if (isNew) signIn = latestSignIn();
+/** Call this once the service has accepted the key, with the user's name if it gives one. */
+export function keep(user) {
+  const isAnother = user && localStorage.user ? user !== localStorage.user : isNew && key !== localStorage.token;
+  if (isNew) localStorage.token = key;
+  if (user) localStorage.user = user;
+  if (isAnother) markChange();
+  if (isNew || isAnother) signIn = latestSignIn();
   sessionStorage.signIn = signIn;
 }
 
 export function signOut() {
   localStorage.removeItem("token");
+  localStorage.removeItem("user");
   markChange();
   history.replaceState(null, "", location.pathname);
   location.reload();

@@ -15,11 +15,12 @@ export function showApproval(conversation, approval, decide) {
     const several = approval.actions.length > 1;
     const actions = approval.actions.map((action) => actionBox(action, several));
     const rejected = () => actions.map(() => ({ type: "reject" }));
+    const all = (decision) => approval.actions.every((action) => allows(action, decision));
     form.dataset.place = place;
     form.replaceChildren(
       ...actions.map((action) => action.element),
-      button("Approve", () => decide(() => actions.map((action) => action.decision()))),
-      button("Reject", () => decide(rejected)));
+      button(all("approve") ? "Approve" : "Answer", () => decide(() => actions.map((action) => action.decision()))),
+      ...all("reject") ? [button("Reject", () => decide(rejected))] : []);
     keepEdits(form, place);
   }
   for (const input of form.querySelectorAll("textarea")) input.oninput();
@@ -45,16 +46,29 @@ function keepEdits(form, place) {
   };
 }
 
-function actionBox({ name, args, editable = true }, optional) {
-  const fields = Object.entries(args).map(([name, value]) => field(name, value, editable));
+const allows = ({ decisions = ["approve", "edit", "reject"] }, decision) => decisions.includes(decision);
+
+function actionBox(action, several) {
+  const { name, args, editable = true } = action;
+  const mayEdit = editable && allows(action, "edit");
+  const fields = Object.entries(args).map(([name, value]) => field(name, value, mayEdit));
   const wanted = make("input", { type: "checkbox", checked: true });
-  const question = editable ? `Run ${name}?${fields.length ? " You may edit it first." : ""}` : "Do you agree?";
-  const legend = make("legend", {}, optional ? make("label", {}, wanted, ` ${question}`) : question);
+  const run = allows(action, "approve") ? `Run ${name}?` : `${name} needs your answer.`;
+  const question = action.question ??
+    (editable ? `${run}${mayEdit && fields.length ? " You may edit it first." : ""}` : "Do you agree?");
+  const isOptional = several && allows(action, "reject");
+  const legend = make("legend", {}, isOptional ? make("label", {}, wanted, ` ${question}`) : question);
+  const reply = make("textarea", { rows: 2, oninput() {} });
+  const invitation = allows(action, "approve") ? "Or answer in its place, and it will not run" : "Your answer";
+  const extra = allows(action, "respond") ? [make("label", {}, invitation, reply)] : [];
   return {
-    element: make("fieldset", {}, legend, ...fields.map((each) => each.element)),
+    element: make("fieldset", {}, legend, ...fields.map((each) => each.element), ...extra),
     decision() {
       if (!wanted.checked) return { type: "reject" };
-      if (!fields.some((each) => each.isEdited())) return { type: "approve" };
+      const mayRun = allows(action, "approve") || mayEdit;
+      if (extra.length && (reply.value.trim() || !mayRun)) return { type: "respond", message: reply.value };
+      if (!mayRun) return { type: "reject" };
+      if (allows(action, "approve") && !fields.some((each) => each.isEdited())) return { type: "approve" };
       return { type: "edit", args: Object.fromEntries(fields.map((each) => [each.name, each.value()])) };
     },
   };

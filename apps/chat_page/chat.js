@@ -44,7 +44,7 @@ async function load() {
   const wasAtEnd = transcript.isAtEnd();
   const hadApproval = !$("#approval").hidden;
   saved = state;
-  transcript.showLines(state.lines);
+  transcript.showLines(state.lines, state.thumbs, service.rate && rate);
   showNextSteps();
   showControls();
   if (wasAtEnd) transcript.toEnd();
@@ -126,7 +126,13 @@ async function attempt(action) {
   showControls();
   if (!signedIn) return;
   rescueFocus($("#approval").hidden ? restingPlace() : $("#approval"));
-  if (inAddress("c") !== id) attempt(() => open(inAddress("c")));  // It changed meanwhile.
+  if (inAddress("c") !== id) {  // It changed meanwhile.
+    const problem = $("#problem").textContent;
+    attempt(() => {
+      if (problem) say(`In the conversation that you left: ${problem}`);
+      return open(inAddress("c"));
+    });
+  }
 }
 
 // On a phone, focus in the box would cover the reply with a keyboard.
@@ -170,6 +176,8 @@ async function send(text) {
 const decide = (request, decisions) =>
   follow((signal) => service.decide(id, { id: request, decisions }, signal));
 
+const rate = (number, thumb) => service.rate(id, number, thumb).then(() => true, report);
+
 async function remove() {
   await service.remove(id);
   dropEdits(id);
@@ -199,7 +207,7 @@ async function open(conversation) {
 
 async function start() {
   about = await service.about();
-  account.keep();
+  account.keep(about.user);
   document.title = $("h1").textContent = about.title;
   $("#user").textContent = about.user ?? "";
   $("#notice").textContent = about.notice ?? "";

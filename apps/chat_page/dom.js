@@ -20,15 +20,10 @@ addEventListener("click", ({ target }) => {
  *  take a click that was meant for the button that was there before. */
 export function button(label, action) {
   const element = make("button", { type: "button" }, label);
-  let timer;
-  const wait = () => {
-    element.setAttribute("aria-disabled", "true");  // Unlike `disabled`, it keeps the focus.
-    clearTimeout(timer);
-    const delay = Math.max(GLANCE, lastClick + DOUBLE_CLICK - performance.now());
-    timer = setTimeout(() => element.removeAttribute("aria-disabled"), delay);
-  };
-  element.onclick = () => element.hasAttribute("aria-disabled") ? wait() : action();
-  wait();
+  element.setAttribute("aria-disabled", "true");  // Unlike `disabled`, it keeps the focus.
+  const delay = Math.max(GLANCE, lastClick + DOUBLE_CLICK - performance.now());
+  setTimeout(() => element.removeAttribute("aria-disabled"), delay);
+  element.onclick = () => element.hasAttribute("aria-disabled") || action();
   return element;
 }
 

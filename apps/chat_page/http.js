@@ -20,7 +20,10 @@ export async function request(method, path, body, signal) {
   throw Object.assign(new Error(detail), { status });
 }
 
-export const json = async (...given) => parse(await (await request(...given)).text());
+const PATIENCE = 60000;  // The page does one thing at a time, so none may take for ever.
+export async function json(method, path, body) {
+  return parse(await (await request(method, path, body, AbortSignal.timeout(PATIENCE))).text());
+}
 
 export async function* events(path, body, signal) {  // EventSource can neither POST nor send a key.
   const response = await request("POST", path, body, signal);

@@ -12,6 +12,13 @@ const MARK = String.raw`(?:\*{1,3}|~~)`;
 const PUNCTUATION = String.raw`(?![*~_\\])[\p{P}\p{S}]`;
 const GAPS = new RegExp(
   `(?<=${PUNCTUATION})(?=${MARK}${LETTER})|(?<=${LETTER}${MARK})(?=${PUNCTUATION})`, "gu");
+// It also sees emphasis in 2*3 and 4*5. A private character stands in for such an asterisk.
+const TIMES = /(?<=[a-z\d)\]])\*(?=[a-z\d([])|(?<=[\d)])\*\*(?=[\d(])|(?<=\b[a-z])\*\*(?=\d)/gi;
+const STAND_IN = "\uf8f0";
+const protect = (text) =>
+  text.replace(TIMES, (marks) => STAND_IN.repeat(marks.length)).replace(GAPS, INVISIBLE);
+const restore = (html) =>
+  html.replaceAll(INVISIBLE, "").replaceAll(STAND_IN, "*").replaceAll(encodeURI(STAND_IN), "*");
 
 /** Fetch the HTML of these texts. Any that the service does not render will be shown plain. */
 export async function prepare(texts) {
@@ -20,9 +27,8 @@ export async function prepare(texts) {
     const batch = [waiting.pop()];
     let size = batch[0].length;
     while (waiting.length && (size += waiting.at(-1).length) <= BATCH) batch.push(waiting.pop());
-    const spaced = batch.map((text) => text.replace(GAPS, INVISIBLE));
-    const pages = await json("POST", "markdown", spaced).catch(() => []);
-    pages.forEach((html, index) => rendered.set(batch[index], html.replaceAll(INVISIBLE, "")));
+    const pages = await json("POST", "markdown", batch.map(protect)).catch(() => []);
+    pages.forEach((html, index) => rendered.set(batch[index], restore(html)));
   }
 }
 

@@ -7,10 +7,30 @@ let sources = [];  // What the tools have found since the last question or answe
 let unreadable = [];  // And what they could not search.
 let writing = null;
 
-export function showLines(lines) {
+/** `rate`, if the service takes thumbs, is given a line's number and "up", "down" or null. */
+export function showLines(lines, thumbs = {}, rate = null) {
   $("#chats").replaceChildren();
   forgetFindings();
-  lines.forEach(addLine);
+  lines.forEach((line, number) => {
+    addLine(line);
+    const isAnswer = line.role === "ai" && line.text && !line.calls?.length;
+    if (rate && isAnswer) addThumbs(thumbs[number], (thumb) => rate(number, thumb));
+  });
+}
+
+function addThumbs(given, rate) {
+  const kinds = [["up", "👍", "Good answer"], ["down", "👎", "Bad answer"]];
+  const buttons = kinds.map(([value, sign, ariaLabel]) => make("button", { value, ariaLabel }, sign));
+  const show = () => buttons.forEach((each) => { each.ariaPressed = String(each.value === given); });
+  for (const each of buttons) {
+    each.onclick = async () => {
+      const thumb = each.value === given ? null : each.value;
+      if (await rate(thumb)) given = thumb;
+      show();
+    };
+  }
+  show();
+  addBubble("thumbs", ...buttons);
 }
 
 export function addToken(text) {

@@ -9,15 +9,23 @@ export PYTHONUTF8 := 1
 export LANGGRAPH_CLI_NO_ANALYTICS := 1
 export LANGGRAPH_NO_VERSION_CHECK := true
 
-.PHONY: run test eval baseline record studio lock
+.PHONY: run test test-service lint usage feedback eval baseline record studio lock
 
 run: .venv/installed
 	$(RUN) agent serve --port $(PORT) --link-for me
 
 test: .venv/installed
+	$(RUN) pytest --quiet tests
+
+test-service: .venv/installed
+	$(RUN) pytest --quiet service/tests
+
+lint: .venv/installed
 	$(RUN) ruff check
 	$(RUN) mypy
-	$(RUN) pytest --quiet
+
+usage feedback: .venv/installed
+	@$(RUN) agent $@
 
 eval: .venv/installed
 	$(RUN) agent eval
@@ -41,4 +49,5 @@ lock: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(RUN) pip install --quiet --disable-pip-version-check -c requirements.txt uv
 	$(INSTALL) --extra dev
+	-$(RUN) agent fetch  # Fetches the search's model, so that no test needs a network.
 	@touch $@

@@ -14,6 +14,8 @@ services:
       - 127.0.0.1:${PORT:-8000}:8000 # Others reach it through a proxy that does TLS.
     volumes:
       - ./agent/documents:/app/agent/documents:ro # So that a changed file needs no new image.
+      - data:/app/data # What was read of them, and their vectors.
+    stop_grace_period: 320s # Longer than AGENT_TIMEOUT_SECONDS. Docker's own 10 s would kill runs.
     depends_on:
       database:
         condition: service_healthy
@@ -34,4 +36,5 @@ services:
     restart: unless-stopped
 
 volumes:
+  data:
   database:

@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from helpers.clients.ollama_context import context_length
+from helpers.clients.rules import fit_to_model
 from helpers.config.providers import Endpoint
 
 if TYPE_CHECKING:
@@ -39,31 +40,14 @@ def options_for(endpoint: Endpoint, model: str, asked: dict[str, Any]) -> dict[s
     if endpoint.provider not in ("openai", *PACKAGES):
         return options | asked
 
-    if endpoint.provider == "gemini" and not model.startswith(("gemini-2", "gemma")):
-        # Google advises against one from Gemini 3 on, and the newest ignore or refuse it.
-        asked = _without_temperature(asked)
     if _binds_its_thinking(model):
         # Else a trimmed history or a new system prompt is refused, for its earlier thinking blocks.
         binding = {"prefix_mismatch_behavior": "drop_block"}
         options["thinking"] = {"type": "adaptive", "block_binding": binding}
         options["betas"] = ["thinking-binding-controls-2026-08-01"]
 
-    # LangChain's own table of what each model takes. A newer model is not in it.
-    profile: dict[str, Any] = dict(_build(endpoint, model, options).profile or {})
-    unknown_reasoner = not profile and re.match(r"o\d|gpt-([5-9]|\d\d)", model)
-    can_stop_reasoning = "none" in profile.get("reasoning_effort_levels", [])
-    if unknown_reasoner or profile.get("temperature") is False:
-        asked = _without_temperature(asked)
-        if endpoint.provider == "openai":  # While it reasons, it takes tools only there.
-            asked = {"use_responses_api": True} | asked
-    elif can_stop_reasoning and not asked.keys() & {"reasoning", "reasoning_effort"}:
-        # OpenAI's take a temperature, and tools on Chat Completions, only with reasoning off.
-        asked = {"reasoning_effort": "none", "use_responses_api": "codex" in model} | asked
-    return options | asked
-
-
-def _without_temperature(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if name != "temperature"}
+    profile = dict(_build(endpoint, model, options).profile or {})
+    return options | fit_to_model(endpoint.provider, model, profile, asked)
 
 
 def _binds_its_thinking(model: str) -> bool:

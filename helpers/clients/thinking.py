@@ -42,14 +42,17 @@ class AnswerFilter:
         return chunk
 
 
+def without_thinking(reply: str) -> str:
+    # Some models' prompts end with the opening tag, so that the reply lacks it.
+    opening = START if END in reply and START not in reply else ""
+    return AnswerFilter().feed(opening + reply, last=True)
+
+
 class ChatWithoutThinking(ChatOpenAI):
     def _create_chat_result(self, *arguments: Any, **options: Any) -> ChatResult:
         result = super()._create_chat_result(*arguments, **options)
         for each in result.generations:
-            # Some models' prompts end with the opening tag, so that the reply lacks it.
-            opening = START if END in each.text and START not in each.text else ""
-            answer = AnswerFilter().feed(opening + each.text, last=True)
-            each.message.content = each.text = answer
+            each.message.content = each.text = without_thinking(each.text)
         return result
 
     # The parent is given no run manager, or it would report each piece before it is cleaned.

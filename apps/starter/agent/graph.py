@@ -15,7 +15,9 @@ Use a tool for any price or order.
 For every other question, search the documents first, and answer only from what you find.
 Never call remember unless the user asks you to remember something."""
 SEARCH = "Find the answer to any question about the shop or its products. Quote the user's words."
-DOCUMENTS = Path(__file__).with_name("documents")  # Every user may read every file in it.
+DOCUMENTS = Path(__file__).with_name(
+    "documents"
+)  # An only-for.txt limits a folder in it to groups.
 
 
 @asynccontextmanager
@@ -24,7 +26,7 @@ async def start(model: BaseChatModel) -> AsyncIterator[Parts]:
 
     Open an HTTP client or an MCP server here, in the same way as the documents.
     """
-    async with open_documents(DOCUMENTS) as documents:
+    async with open_documents(DOCUMENTS, by_meaning=True) as documents:
         yield Parts(
             prompt=PROMPT,
             reading=[*tools.READING, documents.tool(SEARCH)],  # These run at once.

@@ -6,6 +6,6 @@ import os
 # LangGraph's and those in the agent's state. LangGraph reads it once, as it is imported.
 os.environ.setdefault("LANGGRAPH_STRICT_MSGPACK", "true")
 
-from service.seam import Agent, Context, Parts, action_key, folder
+from service.seam import Agent, Caller, Context, Parts, action_key, folder
 
-__all__ = ["Agent", "Context", "Parts", "action_key", "folder"]
+__all__ = ["Agent", "Caller", "Context", "Parts", "action_key", "folder"]

@@ -1,49 +1,56 @@
-"""The HTTP routes. Each reaches data only through the user whose token it was sent."""
+"""The HTTP routes. Each reaches data only through the user who sent the request."""
 
 from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from fastapi import APIRouter, Body, Depends, FastAPI, HTTPException, Query, Request
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from fastapi.staticfiles import StaticFiles
 from langchain.chat_models import BaseChatModel
 from markdown_it import MarkdownIt
-from pydantic import Field
+from pydantic import BaseModel, Field
 
-from service import accounts, graph, memory, redaction, storage, tracing, turns
-from service.events import approval, line
+from service import (
+    accounts,
+    executor,
+    feedback,
+    graph,
+    guards,
+    memory,
+    oidc,
+    redaction,
+    storage,
+    tracing,
+    turns,
+)
+from service.approvals import approval
+from service.events import line
 from service.rates import Rates
 from service.runs import Run, Worker
-from service.seam import Agent, folder, load_agent
+from service.seam import Agent, Caller, load_agent
 from service.settings import Settings
-from service.threads import Threads
+from service.sign_in import Mine, sign_in
 
 # No HTML and no pictures: the address of a picture could carry a user's data to anyone.
 markdown = MarkdownIt("js-default", {"breaks": True}).disable("image")
 router = APIRouter()
-Bearer = Annotated[HTTPAuthorizationCredentials, Depends(HTTPBearer())]
 
 
-async def sign_in(request: Request, bearer: Bearer) -> Threads:
-    app = request.app.state
-    if not (user := await accounts.owner_of(app.storage, bearer.credentials)):
-        raise HTTPException(401, "That token is wrong.", {"WWW-Authenticate": "Bearer"})
-    runs_agent = request.url.path.endswith(("/messages", "/approval", "/resume"))
-    app.rates.count(user, "run" if runs_agent else "other")
-    return Threads(app.storage, user, app.settings.lease_seconds)
+class NewThread(BaseModel, extra="forbid"):
+    title: str = Field("", pattern=r"^[^\x00]{0,200}$")
 
 
-Mine = Annotated[Threads, Depends(sign_in)]
+class Thumb(BaseModel, extra="forbid"):
+    thumb: Literal["up", "down"] | None
 
 
-async def new_run(thread: UUID, mine: Mine, request: Request) -> Run:
-    return Run(request.app.state.worker, mine, thread)
+async def new_run(thread: UUID, mine: Mine, caller: Caller, request: Request) -> Run:
+    return Run(request.app.state.worker, mine, thread, caller)
 
 
 NewRun = Annotated[Run, Depends(new_run)]
@@ -78,10 +85,8 @@ stream("resume", on_resume)
 
 
 @router.post("/threads", status_code=201)
-async def create_thread(
-    mine: Mine, title: Annotated[str, Body(embed=True, pattern=r"^[^\x00]{0,200}$")] = ""
-) -> dict[str, str]:
-    return {"id": await mine.create(title)}
+async def create_thread(mine: Mine, new: NewThread | None = None) -> dict[str, str]:
+    return {"id": await mine.create(new.title if new else "")}
 
 
 @router.get("/threads")
@@ -97,13 +102,28 @@ async def read_thread(run: NewRun) -> dict[str, Any]:
     after = await run.threads.status(run.thread)
     busy = before.busy or after.busy
     unfinished = turns.is_unfinished(state) and not busy
+    messages = guards.checked(state, run.worker.agent.guards)
+    thumbs = await feedback.given_in(run.threads.storage, str(run.thread))
     return {
-        "lines": [line(message) for message in state.values.get("messages", [])],
+        "lines": [line(message) for message in messages],
+        "thumbs": {n: thumbs[each.id] for n, each in enumerate(messages) if each.id in thumbs},
         "approval": approval(state.interrupts[0]) if state.interrupts else None,
         "unfinished": unfinished,
         "problem": after.problem if unfinished else None,
         "busy": busy,
     }
+
+
+@router.put("/threads/{thread}/thumbs/{number}", status_code=204)
+async def give_thumb(run: NewRun, number: int, given: Thumb) -> None:
+    await run.threads.status(run.thread)  # It refuses another user's.
+    agent = run.worker.agent
+    messages = guards.checked(await run.worker.graph.aget_state(run.config), agent.guards)
+    if not (0 <= number < len(messages) and messages[number].type == "ai"):
+        raise HTTPException(404, "There is no such reply.")
+    turn = feedback.turn_ending(messages[: number + 1], run.caller, agent.acting)
+    place = str(run.thread), messages[number].id
+    await feedback.give(run.threads.storage, *place, given.thumb, turn)
 
 
 @router.delete("/threads/{thread}", status_code=204)
@@ -120,8 +140,7 @@ async def list_memories(mine: Mine) -> dict[str, str]:
 async def delete_memory(key: str, mine: Mine) -> None:
     if key not in await memory.facts(mine.storage.store, mine.user):
         raise HTTPException(404, "There is no such memory.")
-    await mine.storage.store.adelete(folder("facts", mine.user), key)
-    await mine.storage.erase_deleted()
+    await memory.forget(mine.storage, mine.user, key)
 
 
 @router.post("/markdown", dependencies=[Depends(sign_in)])
@@ -130,8 +149,8 @@ def render(texts: list[Annotated[str, Field(max_length=200_000)]]) -> list[str]:
 
 
 @router.get("/me")
-async def me(mine: Mine) -> dict[str, str]:
-    return {"user": mine.user}
+async def me(mine: Mine, caller: Caller) -> dict[str, Any]:
+    return {"user": caller.user, "groups": caller.groups}
 
 
 @router.get("/about")
@@ -143,6 +162,8 @@ async def about(request: Request) -> dict[str, Any]:
 @router.get("/health")
 async def health(request: Request) -> dict[str, str]:
     await accounts.owner_of(request.app.state.storage, "")  # It fails if the database does.
+    if executor.is_clogged():
+        raise HTTPException(503, "Too many tools have hung. Restart this worker.")
     return {"status": "ok"}
 
 
@@ -168,13 +189,14 @@ def create_app(
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
+            executor.use_own_threads()
             redaction.learn_secrets(chosen.options)
             stack.enter_context(tracing.as_configured())
             chat = model or stack.enter_context(served.open_model(chosen.model, **chosen.options))
             kept = await stack.enter_async_context(storage.connect(chosen.database_url))
             parts = await stack.enter_async_context(served.start(chat))
             built = graph.build(chat, parts, chosen, checkpointer=kept.saver, store=kept.store)
-            worker = Worker(built, graph.acting_tools(parts), chosen, graph.may_act_unasked(parts))
+            worker = Worker(built, graph.traits(parts), chosen)
             stack.push_async_callback(worker.finish)
             app.state.agent, app.state.worker = served, worker
             app.state.storage, app.state.settings = kept, chosen
@@ -182,6 +204,7 @@ def create_app(
 
     app = FastAPI(title="Agent", lifespan=lifespan, max_body_size=256 * 1024)
     app.state.rates = Rates(chosen.rate)
+    app.state.provider = oidc.Provider(chosen) if chosen.oidc_issuer else None
     app.add_exception_handler(RequestValidationError, refuse)
     app.include_router(router)
     if served.routes:

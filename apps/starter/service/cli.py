@@ -1,4 +1,4 @@
-"""`python -m agent`: serve the agent, evaluate it, and look after its users' tokens."""
+"""`python -m agent`: serve the agent, evaluate it, look after its users, and report on its use."""
 
 import asyncio
 import io
@@ -12,17 +12,17 @@ import uvicorn
 from dotenv import load_dotenv
 from pydantic import ValidationError
 
-from service import accounts, evaluation, models, storage
+from service import accounts, evaluation, feedback, models, storage, usage
 from service.seam import Agent, load_agent
 from service.settings import Settings
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
-def for_user(action: Callable[[storage.Storage, str], Awaitable[Any]], user: str) -> Any:
+def on_database(action: Callable[..., Awaitable[Any]], *arguments: Any) -> Any:
     async def run() -> Any:
         async with storage.connect(Settings().database_url) as kept:
-            return await action(kept, user)
+            return await action(kept, *arguments)
 
     try:
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # As psycopg needs.
@@ -51,10 +51,10 @@ def serve(
     link_for: Annotated[str, typer.Option(help="Print a link that signs this user in.")] = "",
 ) -> None:
     """Serve the API and the chat page."""
-    for_user(accounts.owner_of, "")  # A bad setting is reported here, and not by every worker.
+    on_database(accounts.owner_of, "")  # A bad setting is reported here, and not by every worker.
     require_model(load_agent())
     if link_for:
-        print(f"Open http://{host}:{port}/#key={for_user(accounts.issue, link_for)}", flush=True)
+        print(f"Open http://{host}:{port}/#key={on_database(accounts.issue, link_for)}", flush=True)
     options: dict[str, Any] = {"factory": True, "loop": "asyncio:SelectorEventLoop"}
     uvicorn.run("service.api:create_app", host=host, port=port, workers=workers, **options)
 
@@ -80,17 +80,49 @@ def evaluate(
 
 
 @cli.command()
-def token(user: str) -> None:
+def token(
+    user: str,
+    group: Annotated[list[str] | None, typer.Option(help="One that the user is in.")] = None,
+) -> None:
     """Print a new token for a user, who need not exist yet."""
     if not user.strip():
         raise typer.BadParameter("Give the user's name.")
-    print(for_user(accounts.issue, user.strip()))
+    print(on_database(accounts.issue, user.strip(), group or []))
 
 
 @cli.command()
 def revoke(user: str) -> None:
     """End all of a user's tokens. Their conversations stay."""
-    print(f"Revoked {for_user(accounts.revoke, user.strip())} token(s).")
+    print(f"Revoked {on_database(accounts.revoke, user.strip())} token(s).")
+
+
+@cli.command()
+def fetch() -> None:
+    """Download the model for the search by meaning, unless it is here already."""
+    from service.documents import meaning  # Late, since an agent may have no documents.
+
+    try:
+        meaning.model()
+    except OSError as error:
+        sys.exit(str(error))
+
+
+@cli.command("usage")
+def report_usage(days: Annotated[float, typer.Option(min=0)] = 30) -> None:
+    """Print the tokens that each user's runs have taken in the last days."""
+    print(on_database(usage.report, days))
+
+
+@cli.command("feedback")
+def report_feedback() -> None:
+    """Print a draft case for each thumbs-down that is not yet in agent/cases.toml."""
+    try:
+        known = evaluation.read_cases(evaluation.FOLDER / evaluation.CASES)
+    except evaluation.EvaluationError as error:
+        sys.exit(str(error))
+    drafts = on_database(feedback.drafts, known)
+    sys.stdout.buffer.write("".join(f"\n{draft}" for draft in drafts).encode())  # TOML is UTF-8.
+    print(f"{len(drafts)} new draft case(s).", file=sys.stderr)
 
 
 def main() -> None:

@@ -21,7 +21,9 @@ from pydantic import (
     model_validator,
 )
 
-from service import graph
+from service import executor, graph, notices
+from service.middleware.replies import UNREACHED
+from service.redaction import log
 from service.seam import Agent, Context
 from service.settings import Settings
 
@@ -40,6 +42,7 @@ class Case(BaseModel, extra="forbid"):
 
     say: Annotated[list[str], ONE_OR_MORE, Field(min_length=1)]
     user: str | None = None
+    groups: Annotated[list[str], ONE_OR_MORE] = []
     tools: Annotated[list[str], ONE_OR_MORE] | None = None
     may_call: Annotated[list[str], ONE_OR_MORE] = []
     arguments: dict[str, Any] = {}
@@ -77,6 +80,7 @@ async def evaluate(
     save: bool = False,
 ) -> list[str]:
     """Print a line for each case, and return the names of those that got worse."""
+    executor.use_own_threads()
     cases = read_cases(folder / CASES)
     before = None if save else read_baseline(folder / BASELINE)
     now, worse = Baseline(model=_name_of(model), results={}), []
@@ -110,7 +114,7 @@ def judge(case: Case, turn: list[Any]) -> Result:
     titles = [source["title"] for each in artifacts for source in each.get("sources", [])]
 
     called = {call["name"] for call in calls}
-    faults = []
+    faults = mishaps(turn)
     if case.tools is not None:
         faults += [f"did not call {name}" for name in case.tools if name not in called]
         unwanted_tools = called - {*case.tools, *case.may_call}
@@ -127,6 +131,22 @@ def judge(case: Case, turn: list[Any]) -> Result:
         if re.search(unwanted.pattern, answer, re.IGNORECASE):
             faults.append(f"the answer should not match: {unwanted.pattern}")
     return Result(calls=calls, answer=answer, faults=faults)
+
+
+def mishaps(turn: list[Any]) -> list[str]:
+    """What fails a case, whatever it expects."""
+    found = []
+    calls = {c["id"]: c["name"] for each in turn if each.type == "ai" for c in each.tool_calls}
+    results = [(calls.get(each.tool_call_id), each.text) for each in turn if each.type == "tool"]
+    if turn and turn[-1].text.startswith(notices.AT_THE_LIMIT):
+        found.append("reached its limit of steps, and never answered")
+    found += [f"{name} crashed" for name, text in results if text.endswith(notices.FAILED)]
+    for name, last in dict(results).items():
+        if last.startswith(notices.BAD_ARGUMENTS):
+            found.append(f"{name} refused its arguments")
+        elif last.startswith((notices.UNREACHABLE, f"MCP tool '{name}' ")):
+            found.append(f"{name} could not be reached")
+    return [*dict.fromkeys(found)]
 
 
 def read_cases(path: Path) -> dict[str, Case]:
@@ -166,7 +186,8 @@ def _save(baseline: Baseline, path: Path) -> None:
 
 
 async def _run(built: Any, name: str, case: Case, settings: Settings) -> Result:
-    config, context = {"configurable": {"thread_id": name}}, Context(user=case.user or name)
+    config = {"configurable": {"thread_id": name}}
+    context, earlier = Context(case.user or name, case.groups), list[str]()
     for number, text in enumerate(case.say, start=1):
         given = {"messages": [("user", text)]}
         try:
@@ -174,12 +195,22 @@ async def _run(built: Any, name: str, case: Case, settings: Settings) -> Result:
                 state = await built.ainvoke(given, config, context=context, version="v2")
         except (graph.ModelFailed, TimeoutError) as error:
             cause = str(error) or "It took longer than AGENT_TIMEOUT_SECONDS."
+            if str(error) == UNREACHED:
+                cause = f"The model failed with {type(error.__cause__).__name__}."
             return Result(faults=[f"{NOT_RUN}. {cause}"])
-        if state.interrupts and number < len(case.say):
-            return Result(faults=[f"asked for approval early, after message {number}"])
-    messages = state.value["messages"]
-    asked = max(index for index, message in enumerate(messages) if message.type == "human")
-    return judge(case, messages[asked + 1 :])
+        except Exception as error:  # Such as a guard's. The other cases must still run.
+            log.exception("The case %s failed", name)
+            return Result(faults=[f"the run failed with {type(error).__name__}"])
+        messages = state.value["messages"]
+        asked = max(index for index, message in enumerate(messages) if message.type == "human")
+        turn = messages[asked + 1 :]
+        if number < len(case.say):
+            if state.interrupts:
+                return Result(faults=[f"asked for approval early, after message {number}"])
+            earlier += [f"after message {number}: {each}" for each in mishaps(turn)]
+    result = judge(case, turn)
+    result.faults += earlier
+    return result
 
 
 def _verdict(result: Result, old: Result | None) -> str:

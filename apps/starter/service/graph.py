@@ -1,5 +1,6 @@
 """Builds the graph from an agent's parts, with the rules that every agent needs."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from langchain.agents import create_agent
@@ -12,19 +13,30 @@ from langchain.agents.middleware import (
 from langchain.chat_models import BaseChatModel
 from langchain.tools import BaseTool, tool
 
-from service import memory, redaction
+from service import guards, memory, redaction
 from service.middleware.briefing import Briefing
+from service.middleware.repeats import ask_before_repeating
 from service.middleware.replies import ModelFailed, whole_replies
 from service.middleware.stopping import Stopping
 from service.middleware.synchronous import make_asynchronous
 from service.middleware.thinking import valid_thinking
-from service.middleware.tool_results import explain_error, storable_results
+from service.middleware.tool_results import StorableResults, explain_error
+from service.notices import EDITED
 from service.seam import Context, Parts, Tool
 from service.settings import Settings
 
-__all__ = ["ModelFailed", "acting_tools", "build", "may_act_unasked"]
+__all__ = ["ModelFailed", "Traits", "build", "traits"]
 
-EDITED = "The user changed this call before it ran."
+# A graph can have only one of each of these, so the agent's own are merged into ours.
+MERGED = (HumanInTheLoopMiddleware, ModelCallLimitMiddleware)
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What a run must know of an agent, apart from its graph."""
+
+    acting: dict[str, BaseTool]  # The tools that wait for approval, by name.
+    guards: list[str]  # The names of the middleware that replies must wait for.
 
 
 class LastToolErrors(ToolErrorMiddleware):
@@ -33,9 +45,7 @@ class LastToolErrors(ToolErrorMiddleware):
 
 def build(model: BaseChatModel, parts: Parts, settings: Settings, **storage: Any) -> Any:
     redaction.learn_secrets(settings.options)
-    # A graph can have only one of each of these, so the agent's own are merged into ours.
-    merged = (HumanInTheLoopMiddleware, ModelCallLimitMiddleware)
-    own = [each for each in parts.middleware if type(each) not in merged]
+    own = [each for each in parts.middleware if type(each) not in MERGED]
     for each in own:
         make_asynchronous(each)
     reviewed = reviews(parts)
@@ -43,7 +53,8 @@ def build(model: BaseChatModel, parts: Parts, settings: Settings, **storage: Any
         Stopping(reviewed),
         call_limit(parts, settings.max_steps),
         HumanInTheLoopMiddleware({**reviewed}, edit_notice=EDITED),
-        storable_results,
+        StorableResults(settings.max_result_characters),
+        ask_before_repeating,
         LastToolErrors(explain_error),
         *own,
         Briefing(settings.context_tokens),
@@ -87,15 +98,14 @@ def reviews(parts: Parts) -> dict[str, InterruptOnConfig]:
     return found
 
 
-def acting_tools(parts: Parts) -> dict[str, BaseTool]:
+def traits(parts: Parts) -> Traits:
     brought = [one for each in parts.middleware for one in getattr(each, "tools", [])]
     reviewed, every = reviews(parts), [*brought, *tools_by_name(parts).values()]
-    return {each.name: each for each in every if each.name in reviewed}
-
-
-def may_act_unasked(parts: Parts) -> bool:
-    """Whether the agent asks for approval of only some calls of a tool."""
-    return any("when" in review for review in reviews(parts).values())
+    own = [each for each in parts.middleware if type(each) not in MERGED]
+    return Traits(
+        acting={each.name: each for each in every if each.name in reviewed},
+        guards=[each.name for each in own if guards.may_guard(each) and not parts.streams],
+    )
 
 
 def call_limit(parts: Parts, max_steps: int) -> ModelCallLimitMiddleware:

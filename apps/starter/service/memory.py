@@ -7,6 +7,7 @@ from langgraph.store.base import BaseStore
 
 from service import tokens
 from service.seam import Context, digest, folder
+from service.storage import Storage
 
 MAX_FACTS, MAX_FACT_LENGTH = 100, 300
 FACT_TOKENS = 3000  # All of a user's facts go into every prompt.
@@ -18,6 +19,13 @@ async def facts(store: BaseStore, user: str) -> dict[str, str]:
     items = await store.asearch(folder("facts", user), limit=10 * MAX_FACTS)
     items.sort(key=lambda item: item.updated_at, reverse=True)
     return {item.key: item.value["fact"] for item in items}
+
+
+async def forget(storage: Storage, user: str, key: str) -> None:
+    """The key goes last, so that after a failure the user can still delete it again."""
+    await storage.store.aput(folder("facts", user), key, {"fact": "(being deleted)"})
+    await storage.erase_deleted()
+    await storage.store.adelete(folder("facts", user), key)
 
 
 def as_line(fact: str) -> str:

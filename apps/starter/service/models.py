@@ -11,6 +11,8 @@ from urllib.parse import urlsplit
 from langchain.chat_models import BaseChatModel, init_chat_model
 
 from agent_replay import serve
+from helpers.clients.rules import fit_to_model
+from service.settings import THIS_MACHINE
 
 TAPES = Path(__file__).parent.parent / "tests/tapes/test_agent"
 DEMO = TAPES / "test_the_first_conversation.json"
@@ -21,6 +23,7 @@ LOCAL: dict[str, Any] = {
     "base_url": "http://127.0.0.1:11534/v1",
     "api_key": NO_KEY,
     "temperature": 0,
+    "stream_usage": True,
     "stream_chunk_timeout": 0,  # On a busy CPU, its first word may take minutes.
 }
 # For each client that takes its key from the environment: the domain that the key belongs to, and
@@ -30,8 +33,8 @@ HOMES = {
     "ChatAnthropic": (".anthropic.com", ["ANTHROPIC_API_URL", "ANTHROPIC_BASE_URL"]),
     "ChatGoogleGenerativeAI": (".googleapis.com", ["GOOGLE_GEMINI_BASE_URL"]),
 }
+MAKERS = {"ChatOpenAI": "openai", "ChatAnthropic": "anthropic", "ChatGoogleGenerativeAI": "gemini"}
 CONNECTION = re.compile("key$|_token$|url$|api_base|proxy|headers|client|credentials")
-THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 class ModelSettingError(Exception):
@@ -59,9 +62,12 @@ def chat_model(name: str, /, **options: Any) -> BaseChatModel:
         options = {"num_ctx": 16384} | options
     if provider == "azure_openai":  # Its client would fall back on OPENAI_API_KEY.
         options = {"api_key": os.getenv("AZURE_OPENAI_API_KEY")} | options
-    if re.match(r"(openai:)?gpt-5", name):
-        options = _for_tools(name, options) | options
     model = init_chat_model(name, **options)
+    if maker := MAKERS.get(type(model).__name__):
+        if maker == "openai":  # With another address, a stream has no counts unless it asks.
+            options = {"stream_usage": True} | options
+        fitted = fit_to_model(maker, rest or name, dict(model.profile or {}), options)
+        model = init_chat_model(name, **fitted)
     if "api_key" not in options:
         _require_home(type(model).__name__, options)
     return model
@@ -94,19 +100,8 @@ def _compatible_server(options: dict[str, Any]) -> dict[str, Any]:
             "Set COMPATIBLE_BASE_URL to an address such as http://localhost:8080/v1."
         )
     key = os.getenv("COMPATIBLE_API_KEY") or NO_KEY
-    return {"base_url": url, "api_key": key, "use_responses_api": False} | options
-
-
-def _for_tools(name: str, options: dict[str, Any]) -> dict[str, Any]:
-    """On Chat Completions, OpenAI refuses tools to a model that reasons, as gpt-5.6 does unless
-    it is told not to. Its Responses API takes both."""
-    effort = options.get("reasoning_effort")
-    if effort not in (None, "none"):
-        return {"use_responses_api": True}
-    chose_responses = options.get("reasoning") or options.get("use_responses_api")
-    if re.search(r"gpt-5\.6(?!-sol|-codex)", name) and not chose_responses:
-        return {"reasoning_effort": "none"}
-    return {}
+    usual = {"use_responses_api": False, "stream_usage": True}
+    return {"base_url": url, "api_key": key, **usual} | options
 
 
 def _require_home(client: str, options: dict[str, Any]) -> None:

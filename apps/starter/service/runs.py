@@ -12,18 +12,21 @@ from fastapi.sse import ServerSentEvent as Event
 from langgraph.channels.delta import DeltaChannel
 from langgraph.channels.transcript import TranscriptChannel
 from langgraph.graph import START
-from langgraph.types import StateSnapshot
+from langgraph.types import Command, StateSnapshot
 
-from service.events import Narrator
+from service import guards
+from service.events import Events, Narrator
+from service.graph import Traits
 from service.middleware.replies import ModelFailed
 from service.middleware.stopping import Brakes, Stopped, brakes
 from service.redaction import log
 from service.seam import Context
 from service.settings import Settings
 from service.threads import Threads
-from service.turns import Acting
+from service.usage import Meter
 
 STOPPED, TOO_SLOW = "The run was stopped.", "The run took too long."
+RUN_COUNT = "run_model_call_count"  # No checkpoint keeps it, so we carry it over a stop.
 
 
 @dataclass
@@ -31,9 +34,8 @@ class Worker:
     """What all the runs in one process share."""
 
     graph: Any
-    acting: Acting
+    agent: Traits
     settings: Settings
-    may_act_unasked: bool
     running: set[asyncio.Task] = field(default_factory=set)  # The loop keeps only weak references.
 
     async def finish(self) -> None:
@@ -52,31 +54,28 @@ class Worker:
 
 
 class Run:
-    def __init__(self, worker: Worker, threads: Threads, thread: UUID) -> None:
-        self.worker, self.threads, self.thread = worker, threads, thread
+    def __init__(self, worker: Worker, threads: Threads, thread: UUID, caller: Context) -> None:
+        self.worker, self.threads, self.thread, self.caller = worker, threads, thread, caller
         self.config = {"configurable": {"thread_id": str(thread)}}
         self.queue: asyncio.Queue[Event] = asyncio.Queue()
-        self.brakes = Brakes()
+        self.brakes, self.meter = Brakes(), Meter()
 
-    async def start(self, input_for: Callable[[StateSnapshot, Acting], Any]) -> "Run":
+    async def start(self, input_for: Callable[[StateSnapshot, Traits], Any]) -> "Run":
         """Take the thread and begin, or raise the HTTP error that says why not."""
         graph = self.worker.graph
         self.lease = await self.threads.claim(self.thread)
         try:
             state = await graph.aget_state(self.config)
-            given, earlier = input_for(state, self.worker.acting), state.values.get("messages", [])
-            # A call must be saved before it acts, so that a resume repeats it with the same key.
-            # A message is saved now, and the steps up to an approval only at their end.
-            durability = "sync"
+            given = input_for(state, self.worker.agent)
+            self.narrator = Narrator(guards.checked(state, self.worker.agent.guards))
             if isinstance(given, dict):
-                if len(earlier) >= self.worker.settings.max_messages:
+                if len(state.values.get("messages", [])) >= self.worker.settings.max_messages:
                     raise HTTPException(413, "This conversation is full. Start a new one.")
                 await graph.aupdate_state(self.config, given, as_node=START)
-                given, durability = None, "sync" if self.worker.may_act_unasked else "exit"
         except Exception:
             await self.threads.release(self.thread, self.lease)
             raise
-        self.work = asyncio.create_task(self._work(given, durability, Narrator(earlier)))
+        self.work = asyncio.create_task(self._work(given))
         # Apart from the request, so that it can tidy up after a client has gone.
         self.worker.running.add(watcher := asyncio.create_task(self._watch()))
         watcher.add_done_callback(self.worker.running.discard)
@@ -91,30 +90,55 @@ class Run:
     def stop(self) -> None:
         self.brakes.thinking.pull()
 
-    async def _work(self, given: Any, durability: str, narrator: Narrator) -> None:
+    async def _work(self, given: Any) -> None:
+        """A call is saved before it runs, so that a resume repeats it with the same key. Up to the
+        first call nothing can act, so those steps are saved only at their end, which is quicker."""
         brakes.set(self.brakes)
-        parts = self.worker.graph.astream(
-            given,
-            self.config,
-            context=Context(self.threads.user),
-            stream_mode=["messages", "updates"],
-            durability=durability,
-            version="v2",
-        )
-        async for part in parts:
-            for name, data in narrator.events(part):
-                self.queue.put_nowait(Event(event=name, data=data))
+        if isinstance(given, dict):  # A message, which is saved already.
+            updates = await self._stream(None, durability="exit", interrupt_before=["tools"])
+            if updates.get("__interrupt__") != ():  # Only the stop before the tools is empty.
+                return
+            counted = updates.get("ModelCallLimitMiddleware.after_model") or {}
+            given = Command(update={RUN_COUNT: counted.get(RUN_COUNT, 0)})
+        await self._stream(given, durability="sync")
+
+    async def _stream(self, given: Any, **options: Any) -> dict[str, Any]:
+        """Run the graph until it stops, and return each node's last update."""
+        updates: dict[str, Any] = {}
+        config = {**self.config, "callbacks": [self.meter]}
+        options |= {"context": self.caller, "stream_mode": ["messages", "updates"], "version": "v2"}
+        async for part in self.worker.graph.astream(given, config, **options):
+            if part["type"] == "updates":
+                updates |= part["data"]
+            if not self.worker.agent.guards:
+                self._tell(self.narrator.events(part))
+        return updates
+
+    def _tell(self, events: Events) -> None:
+        for name, data in events:
+            self.queue.put_nowait(Event(event=name, data=data))
 
     async def _watch(self) -> None:
         await self._hold_the_lease()
         problem = self._problem()
         try:
+            if self.worker.agent.guards:
+                await self._tell_what_was_held_back()
             await self.threads.release(self.thread, self.lease, problem=problem)
         except Exception:
             log.exception("A conversation stays busy until its lease runs out")
         ending = Event(event="error", data={"detail": problem})
         self.queue.put_nowait(ending if problem else Event(event="done", data={}))
         await self.worker.prune(self.thread)
+        try:
+            await self.meter.save(self.threads.storage, self.caller.user, str(self.thread))
+        except Exception:
+            log.exception("A run's tokens were not kept: %s", dict(self.meter.counts))
+
+    async def _tell_what_was_held_back(self) -> None:
+        state = await self.worker.graph.aget_state(self.config)
+        self._tell(self.narrator.lines(guards.checked(state, self.worker.agent.guards)))
+        self._tell(self.narrator.question(state.interrupts))
 
     async def _hold_the_lease(self) -> None:
         """Renew it until the work ends, and end the work if it is late or the lease is lost."""

@@ -1,13 +1,13 @@
 """All that an agent gives the service, and all that the service gives an agent's tools."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends, Request
 from langchain.agents.middleware import AgentMiddleware
 from langchain.chat_models import BaseChatModel
 from langchain.tools import BaseTool, ToolRuntime
@@ -15,6 +15,21 @@ from langchain.tools import BaseTool, ToolRuntime
 from service import models
 
 Tool = BaseTool | Callable[..., Any]  # As in `create_agent`, a plain function will do.
+
+
+@dataclass
+class Context:
+    """Who is asking. The service sets it at sign-in, so the model can never choose it."""
+
+    user: str
+    groups: Sequence[str] = ()
+
+
+def _caller(request: Request) -> Context:
+    return request.state.caller
+
+
+Caller = Annotated[Context, Depends(_caller)]  # For an argument of one of the agent's routes.
 
 
 @dataclass
@@ -27,6 +42,8 @@ class Parts:
     middleware: Sequence[AgentMiddleware[Any, Any]] = ()
     options: dict[str, Any] = field(default_factory=dict)  # More arguments for `create_agent`.
     remembers: bool = True  # Whether the model gets `remember`, which keeps facts about a user.
+    # Middleware may be a guard, so replies wait for it. True says that none of it hides anything.
+    streams: bool = False
 
 
 @dataclass
@@ -42,18 +59,13 @@ class Agent:
     # APIs on this machine that the tools call, each as a name and a URL. The tests record their
     # replies. Calls to any other machine are recorded without being named here.
     local_apis: dict[str, str] = field(default_factory=dict)
+    # Says who sent a request. If it gives None, the request's token decides.
+    identify: Callable[[Request], Context | None | Awaitable[Context | None]] | None = None
 
 
 def load_agent() -> Agent:
     """The one place where the service reaches into `agent/`."""
     return import_module("agent.graph").AGENT
-
-
-@dataclass
-class Context:
-    """Who is asking. The service sets it from the token, so the model can never choose it."""
-
-    user: str
 
 
 def digest(text: str) -> str:

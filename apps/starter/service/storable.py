@@ -4,7 +4,13 @@ import math
 import re
 from typing import Any
 
+from pydantic_core import to_jsonable_python
+
 REFUSED_CHARACTER = re.compile(r"[\x00\ud800-\udfff]")
+
+
+def plain(value: Any) -> Any:
+    return to_jsonable_python(value, bytes_mode="base64", inf_nan_mode="null", fallback=str)
 
 
 def is_storable(value: Any) -> bool:

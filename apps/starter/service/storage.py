@@ -1,13 +1,14 @@
-"""One database, SQLite or PostgreSQL, for the checkpointer, the store and our own two tables."""
+"""One database, SQLite or PostgreSQL, for the checkpointer, the store and our own tables."""
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import aiosqlite
+from fastapi import HTTPException
 from filelock import AsyncFileLock
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
@@ -16,10 +17,12 @@ from langgraph.store.postgres.aio import AsyncPostgresStore
 from psycopg import AsyncConnection, IsolationLevel
 from psycopg_pool import AsyncConnectionPool
 from sqlalchemy import (
+    JSON,
     Column,
     CursorResult,
     Double,
     Executable,
+    Integer,
     MetaData,
     Table,
     Text,
@@ -27,6 +30,7 @@ from sqlalchemy import (
     make_url,
     text,
 )
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from service import sqlite
@@ -46,6 +50,25 @@ threads = Table(
     Column("leased_until", Double, default=0),
     Column("problem", Text),  # Why the last run did not finish.
 )
+memberships = Table("memberships", schema, Column("digest", Text, index=True), Column("name", Text))
+usage = Table(
+    "token_usage",  # A row for each run. It holds no text, and outlives the conversation.
+    schema,
+    Column("owner", Text),
+    Column("thread", Text),
+    Column("ended", Double),
+    *(Column(name, Integer) for name in ("calls", "uncounted", "input_tokens", "output_tokens")),
+)
+thumbs = Table(
+    "thumbs",
+    schema,
+    Column("thread", Text, primary_key=True),
+    Column("message", Text, primary_key=True),
+    Column("thumb", Text),
+    Column("given", Double),
+    Column("turn", JSON),  # What a draft case needs.
+)
+NO_ROOM = "The disk is too full to erase that. Ask for room to be made, and then delete it again."
 
 
 @dataclass
@@ -64,13 +87,21 @@ class Storage:
         if self.engine.name != "sqlite":
             return
         async with self.erasing:
-            await self.execute(text("VACUUM"))
-            for _ in range(5):
-                is_busy = (await self.execute(text("PRAGMA wal_checkpoint(TRUNCATE)"))).scalar()
-                if not is_busy:
+            try:
+                await self.execute(text("VACUUM"))
+            except OperationalError as error:
+                log.error("Deleted text is not erased: that needs room for a copy. %s", error.orig)
+                raise HTTPException(507, NO_ROOM) from None
+            finally:
+                await self._empty_the_log()  # After a failure, it holds all the room that was left.
+
+    async def _empty_the_log(self) -> None:
+        for _ in range(5):
+            with suppress(OperationalError):
+                if not (await self.execute(text("PRAGMA wal_checkpoint(TRUNCATE)"))).scalar():
                     return
-                await asyncio.sleep(0.2)
-        log.warning("Deleted text stays in SQLite's log for now, as the database is being read.")
+            await asyncio.sleep(0.2)
+        log.warning("Deleted text stays in SQLite's log for now: it is in use, or has no room.")
 
 
 def connect(url: str) -> AbstractAsyncContextManager[Storage]:

@@ -50,9 +50,9 @@ class Service:
 class User:
     """A new user, with one conversation."""
 
-    def __init__(self, service, name=None):
+    def __init__(self, service, name=None, groups=()):
         self.service, self.name = service, name or uuid4().hex
-        self.token = service.wait_for(accounts.issue(service.storage, self.name))
+        self.token = service.wait_for(accounts.issue(service.storage, self.name, groups))
         headers = {"Authorization": f"Bearer {self.token}"}
         self.http = httpx.Client(
             base_url=service.url, headers=headers, timeout=900, trust_env=False

@@ -11,7 +11,8 @@ from uuid import UUID, uuid4
 
 from fastapi import HTTPException
 
-from service.storage import Storage, threads
+from service.middleware.repeats import attempts_in
+from service.storage import Storage, threads, thumbs
 
 KILLED = "The service stopped in the middle of this run."
 
@@ -60,10 +61,18 @@ class Threads:
         await self._hold(thread, lease, leased_until=0, lease=None, **outcome)
 
     async def delete(self, thread: UUID) -> None:
-        await self.claim(thread)
-        await self.storage.saver.adelete_thread(str(thread))
-        await self.storage.execute(threads.delete().where(self._mine(thread)))
-        await self.storage.erase_deleted()
+        """The row goes last, so that after a failure the user can still delete it again."""
+        lease, store = await self.claim(thread), self.storage.store
+        try:
+            await self.storage.saver.adelete_thread(str(thread))
+            await self.storage.execute(thumbs.delete().where(thumbs.c.thread == str(thread)))
+            for item in await store.asearch(attempts_in(str(thread)), limit=10**9):
+                await store.adelete(item.namespace, item.key)
+            await self._hold(thread, lease, title="(being deleted)", problem=None)
+            await self.storage.erase_deleted()
+            await self.storage.execute(threads.delete().where(self._mine(thread)))
+        finally:
+            await self.release(thread, lease)
 
     async def _hold(self, thread: UUID, lease: str, /, **values: Any) -> bool:
         held = threads.update().where(self._mine(thread), threads.c.lease == lease)

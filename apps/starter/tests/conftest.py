@@ -24,6 +24,8 @@ def pytest_configure(config):
             raise pytest.UsageError(str(error)) from None
     for name in [name for name in os.environ if name.startswith(("AGENT_", "LANGSMITH_", "OTEL_"))]:
         del os.environ[name]
+    # Apart from the service's own, which a test's documents must not prune.
+    os.environ["AGENT_DOCUMENTS_CACHE"] = str(config.rootpath / ".pytest_cache/documents.sqlite")
 
 
 @pytest.fixture

@@ -45,6 +45,7 @@ async def start(model: BaseChatModel) -> AsyncIterator[Parts]:
             reading=[policies.tool(SEARCH), desk.read_ticket, desk.hand_over],
             acting=[desk.refund],
             middleware=[one_call_at_a_time],
+            streams=True,  # That middleware is no guard, so replies need not wait for it.
             remembers=False,  # What a customer claims must not become a fact in later prompts.
         )
 

@@ -9,6 +9,8 @@ from langchain.tools import ToolException, ToolRuntime
 from agent import policy
 from service import Context, action_key
 
+PAID = "This ticket has already been refunded."
+
 
 @dataclass
 class Desk:
@@ -32,15 +34,19 @@ class Desk:
         path, once = f"/tickets/{number}", {"Idempotency-Key": action_key(runtime)}
         match policy.decide(ticket):
             case "paid":
-                return "This ticket has already been refunded."
+                return PAID
             case "too late":
                 return f"Refused: it was delivered more than {policy.MAX_DAYS} days ago."
             case "hand over":
-                (await self.http.patch(path, json={"status": "with a person"})).raise_for_status()
-                return "Not refunded yet. A person now has the ticket, and will write within a day."
+                reply = await self.http.patch(path, json={"status": "with a person"})
+                done = "Not refunded yet. A person now has the ticket, and will write within a day."
             case "pay":
-                (await self.http.post(f"{path}/refund", headers=once)).raise_for_status()
-                return f"Refunded {ticket['euros']} euros."
+                reply = await self.http.post(f"{path}/refund", headers=once)
+                done = f"Refunded {ticket['euros']} euros."
+        if reply.status_code == 409:  # Another conversation got there after we had read the ticket.
+            return PAID
+        reply.raise_for_status()
+        return done
 
     async def hand_over(self, reason: str, runtime: ToolRuntime[Context]) -> str:
         """Pass the customer to a person, with the reason in one sentence."""

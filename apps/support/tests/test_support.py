@@ -2,6 +2,7 @@
 
 import asyncio
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import httpx
 import pytest
@@ -46,6 +47,14 @@ def test_a_refund_keeps_to_the_policy(changes, status):
 
 def test_a_ticket_is_refunded_once():
     assert call(Desk.refund, 101) == "Refunded 40 euros."
+    assert "already" in call(Desk.refund, 101, call_id="2")
+
+
+@pytest.mark.parametrize("euros", [40, 400])
+def test_the_second_of_two_refunds_at_once_is_told_that_it_is_paid(monkeypatch, euros):
+    as_read = helpdesk.tickets[101].model_dump() | {"euros": euros}
+    call(Desk.refund, 101)
+    monkeypatch.setattr(Desk, "own_ticket", AsyncMock(return_value=as_read))
     assert "already" in call(Desk.refund, 101, call_id="2")
 
 

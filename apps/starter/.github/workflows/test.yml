@@ -21,7 +21,7 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
-      - run: make test
-      - run: make test
+      - run: make lint test test-service
+      - run: make test test-service
         env:
           TEST_DATABASE_URL: postgresql://postgres@127.0.0.1/postgres

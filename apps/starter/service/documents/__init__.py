@@ -1,4 +1,4 @@
-"""Answers from a folder of Markdown, text and PDF files: a search tool, and a route for sources."""
+"""Answers from a folder of documents: a search tool, and a route for sources."""
 
 from service.documents.route import document_routes
 from service.documents.search import Documents, open_documents

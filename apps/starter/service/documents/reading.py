@@ -1,26 +1,29 @@
-"""The files in a folder, and each file as passages."""
+"""A file as passages, by way of the course's reader."""
 
-import json
-import os
 import re
-import threading
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
-import pypdfium2 as pdfium
 from langchain_text_splitters import RecursiveCharacterTextSplitter
-from markdown_it import MarkdownIt
 
-TEXT_SUFFIXES = (".md", ".markdown", ".txt")
-OTHER_TYPE = "only Markdown, text and PDF files are read"
-MAX_MEGABYTES = 100
-LITTER = re.compile(r"\..*|~\$.*|.*~|thumbs\.db|desktop\.ini|__pycache__|__macosx", re.IGNORECASE)
-SPLITTER = RecursiveCharacterTextSplitter(chunk_size=800, chunk_overlap=150)
-PDFIUM = threading.Lock()  # PDFium may be used by only one thread at a time.
+from helpers.documents import DocumentError, read_document
+
+# By name, so that a stray key or program in the folder is neither searched nor served.
+TEXT = (".md", ".markdown", ".txt", ".csv")
+PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".heic", ".tif", ".tiff")
+KINDS = (*TEXT, *PICTURES, ".pdf", ".docx", ".xlsx", ".html", ".htm", ".eml")
+OTHER_TYPE = "it is not text, Markdown, CSV, PDF, .docx, .xlsx, HTML, .eml or a picture"
+MAX_MEGABYTES, MAX_CHARACTERS = 100, 10_000_000
+SPLITTER = RecursiveCharacterTextSplitter(chunk_size=800, chunk_overlap=150, add_start_index=True)
+# A fence of code, within which nothing is a heading, and Markdown's two kinds of heading.
+FENCE_OR_HEADING = re.compile(
+    r"(?m)^ {0,3}(?:(?P<fence>```|~~~).*|(?P<marks>#{1,6})[ \t]+(?P<words>.*)"
+    r"|(?P<underlined>\w.*)\n {0,3}(?P<line>=+|-{2,})[ \t]*)$"
+)
 
 
 @dataclass(frozen=True)
@@ -38,122 +41,87 @@ class Reading:
     problem: str = ""
 
 
-def files_in(folder: Path, prefix: str = "", above: tuple[str, ...] = ()) -> dict[str, Path]:
-    """Each file by its name within the folder. Links are followed, but not in a circle."""
-    files: dict[str, Path] = {}
-    above = (*above, os.path.realpath(folder))
-    for path in sorted(folder.iterdir()):
-        # macOS writes Korean names letter by letter, and an old zip's names may not be UTF-8.
-        readable = os.fsencode(path.name).decode(errors="backslashreplace")
-        name = prefix + unicodedata.normalize("NFC", readable)
-        if LITTER.fullmatch(path.name):
-            continue
-        if not (os.path.isdir(path) and os.access(path, os.R_OK | os.X_OK)):
-            files[name] = path
-        elif os.path.realpath(path) not in above:
-            files |= files_in(path, f"{name}/", above)
-    return files
+def refusal(path: Path) -> str:
+    """Why a file is not worth opening, if it is not."""
+    if not path.is_file():
+        return "it cannot be opened"
+    if path.suffix.lower() not in KINDS:
+        return OTHER_TYPE
+    return f"it is over {MAX_MEGABYTES} MB" if path.stat().st_size > MAX_MEGABYTES * 2**20 else ""
 
 
 def read(name: str, path: Path) -> Reading:
     try:
-        if not path.is_file():
-            return Reading(problem="it cannot be opened")
-        if path.stat().st_size > MAX_MEGABYTES * 2**20:
-            return Reading(problem=f"it is over {MAX_MEGABYTES} MB")
-        if is_pdf(path):
-            return _read_pdf(name, path)
-        if is_text(path):
-            return _read_text(name, path)
-        return Reading(problem=OTHER_TYPE)
-    except UnicodeError:
-        return Reading(problem="it is not UTF-8 text; save it as UTF-8")
-    except pdfium.PdfiumError as error:
-        locked = error.err_code == pdfium.raw.FPDF_ERR_PASSWORD
-        return Reading(problem="it needs a password" if locked else "it is damaged, or is no PDF")
-    except OSError as error:
-        return Reading(problem=f"it cannot be opened ({error.strerror})")
-
-
-def is_pdf(path: Path) -> bool:
-    return path.suffix.lower() == ".pdf"
-
-
-def is_text(path: Path) -> bool:
-    return path.suffix.lower() in TEXT_SUFFIXES
-
-
-def text_of(path: Path) -> str:
-    data = path.read_bytes()
-    text = data.decode(json.detect_encoding(data))  # UTF-8, -16 or -32.
-    return unicodedata.normalize("NFC", re.sub("\r\n?", "\n", text))
-
-
-def _read_text(name: str, path: Path) -> Reading:
-    passages = []
-    for headings, text in _sections(text_of(path)):
-        passages += _cut(name, headings, "", text)
-    return Reading(passages, "" if passages else "it is empty")
+        pages = read_document(path, partial=True)
+    except DocumentError as error:
+        return Reading(problem=str(error).removeprefix(f"Cannot read {path.name}: ").rstrip("."))
+    if sum(len(page.text) for page in pages) > MAX_CHARACTERS:
+        return Reading(problem=f"it has over {MAX_CHARACTERS:,} characters. Split it")
+    kind, url = path.suffix.lower(), f"documents/{quote(name)}"
+    cutter, passages = Cutter(is_csv=kind == ".csv"), []
+    for page in pages:
+        text = unicodedata.normalize("NFC", page.text)
+        if kind == ".pdf":
+            place = f"{name}, page {page.number}", f"{url}#page={page.number}"
+            passages += [Passage(*place, piece) for piece in cutter.cut(text)]
+            continue
+        sheet = text.partition("\n")[0][:100] if kind == ".xlsx" else ""
+        for heading, part in _sections(text) if kind in TEXT else [(sheet, text)]:
+            title = f"{name}, {heading}" if heading else name
+            passages += [Passage(title, url, piece) for piece in cutter.cut(part)]
+    problems = [f"page {page.number}: {page.problem}" for page in pages if page.problem]
+    more = f"; and {len(problems) - 3} more pages" if problems[3:] else ""
+    return Reading(passages, "; ".join(problems[:3]) + more or ("" if passages else "it is empty"))
 
 
 def _sections(text: str) -> Iterator[tuple[str, str]]:
     """Each section's headings, from the outermost, and its text."""
-    lines, start, has_body = text.split("\n"), 0, False
-    headings: dict[str, str] = {}
-    tokens = MarkdownIt().disable("inline").parse(text)
-    for index, token in enumerate(tokens):
-        if token.level > 0 or not token.map:
+    headings: dict[int, str] = {}
+    start, body, fence = 0, 0, ""
+    for found in FENCE_OR_HEADING.finditer(text):
+        if found["fence"] or fence:
+            fence = "" if found["fence"] == fence else fence or found["fence"]
             continue
-        if token.type != "heading_open":
-            has_body = True
-            continue
-        if has_body:
-            yield " > ".join(headings.values()), "\n".join(lines[start : token.map[0]])
-            start, has_body = token.map[0], False
-        headings = {tag: words for tag, words in headings.items() if tag < token.tag}
-        headings[token.tag] = " ".join(tokens[index + 1].content.split())[:100]
-    yield " > ".join(headings.values()), "\n".join(lines[start:])
+        if text[body : found.start()].strip():
+            yield " > ".join(headings.values()), text[start : found.start()]
+            start = found.start()
+        level = len(found["marks"]) if found["marks"] else 1 if "=" in found["line"] else 2
+        words = (found["words"] or found["underlined"] or "").removesuffix(f" {found['marks']}")
+        headings = {outer: each for outer, each in headings.items() if outer < level}
+        headings[level], body = " ".join(words.split())[:100], found.end()
+    yield " > ".join(headings.values()), text[start:]
 
 
-def _read_pdf(name: str, path: Path) -> Reading:
-    reading, unread = Reading(), []
-    with PDFIUM, closing(pdfium.PdfDocument(path)) as pdf:
-        for number, page in enumerate(pdf, start=1):
-            with closing(page), closing(page.get_textpage()) as layer:
-                # U+FFFE stands for a hyphen at the end of a line, and the line break after it.
-                text = layer.get_text_range().replace("\r\n", "\n").replace("\ufffe", "-")
-                garbled = _is_garbled(text)
-                if garbled or _has_scan(page, layer):
-                    unread.append(str(number))
-            if not garbled:
-                reading.passages += _cut(name, f"page {number}", f"#page={number}", text)
-    if unread:
-        pages = ", ".join(unread[:10]) + (f" and {len(unread) - 10} more" if unread[10:] else "")
-        reading.problem = f"a scan or picture on page {pages} was not read; it needs OCR"
-    return reading
+class Cutter:
+    """Cuts text into pieces. One that begins inside a table gets the names of its columns."""
+
+    def __init__(self, is_csv: bool) -> None:
+        self.is_csv = is_csv
+        self.names: str | None = None  # Of the table that is under way, perhaps from the last page.
+
+    def cut(self, text: str) -> Iterator[str]:
+        starts, names = zip(*self._tables(text), strict=True)
+        for piece in SPLITTER.create_documents([text]):
+            above = names[max(0, bisect_right(starts, piece.metadata["start_index"]) - 1)]
+            is_missing = above and above not in piece.page_content
+            yield f"{above}\n{piece.page_content}" if is_missing else piece.page_content
+
+    def _tables(self, text: str) -> Iterator[tuple[int, str | None]]:
+        """Each place where the names change."""
+        yield 0, self.names
+        previous = ""
+        for found in re.finditer(r"\S.*", text):
+            line, before = found[0].rstrip(), self.names
+            has_columns = self.is_csv or "|" in line or "\t" in line
+            # Without bars, a row is a short line that has a figure and is no sentence.
+            if not (has_columns or (_is_label(line) and re.search(r"\d", line))):
+                self.names = None
+            elif self.names is None:
+                self.names = line[:300] if has_columns else previous * _is_label(previous)
+            if self.names != before:
+                yield found.start(), self.names
+            previous = line
 
 
-def _is_garbled(text: str) -> bool:
-    """A font with no table of its letters gives control codes and private characters."""
-    letters = "".join(text.split())
-    odd = [c for c in letters if c == "\ufffd" or unicodedata.category(c) in ("Cc", "Co")]
-    return len(odd) > len(letters) / 4
-
-
-def _has_scan(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> bool:
-    """Whether the page is drawn with no text, or much of it is pictures with little text on top."""
-    if not layer.get_text_range().strip():
-        return any(True for _ in page.get_objects())
-    area = 0.0
-    for picture in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
-        left, bottom, right, top = picture.get_bounds()
-        if (
-            len(layer.get_text_bounded(left, bottom, right, top)) < 200
-        ):  # A scanner's stamp is less.
-            area += (right - left) * (top - bottom)
-    return bool(area > page.get_width() * page.get_height() / 5)
-
-
-def _cut(name: str, place: str, fragment: str, text: str) -> list[Passage]:
-    title, url = f"{name}, {place}" if place else name, f"documents/{quote(name)}{fragment}"
-    return [Passage(title, url, piece) for piece in SPLITTER.split_text(text)]
+def _is_label(line: str) -> bool:
+    return len(line) < 160 and not line.endswith((".", "?", "!"))

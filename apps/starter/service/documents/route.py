@@ -5,7 +5,9 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import FileResponse, PlainTextResponse
 
-from service.documents import reading
+from helpers.documents import decoding
+from service.documents import listing, reading
+from service.seam import Caller
 
 # A browser must not run a document as a page, or keep it after its user has signed out.
 HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
@@ -16,16 +18,19 @@ def document_routes(folder: Path) -> APIRouter:
     router = APIRouter()
 
     @router.get("/documents/{name:path}")
-    def read_document(name: str) -> Response:
+    def read_document(name: str, caller: Caller) -> Response:
         # The name is looked up, and never joined to a path, so it cannot lead out of the folder.
-        path = reading.files_in(folder).get(name)
-        if not (path and path.is_file() and (reading.is_pdf(path) or reading.is_text(path))):
+        file = listing.files_in(folder).get(name)
+        kind = Path(name).suffix.lower()
+        is_theirs = file and file.is_open_to(caller.groups)
+        if not (file and is_theirs and kind in reading.KINDS and file.path.is_file()):
             raise HTTPException(404, "There is no such document. It may have been removed.")
-        if reading.is_pdf(path):
-            return FileResponse(path, media_type="application/pdf", headers=HEADERS)
-        try:
-            return PlainTextResponse(reading.text_of(path), headers=HEADERS)
-        except UnicodeError:
-            raise HTTPException(415, "That document is not UTF-8 text.") from None
+        if kind == ".pdf":
+            return FileResponse(file.path, media_type="application/pdf", headers=HEADERS)
+        if kind in reading.TEXT and (text := decoding.plain(file.path.read_bytes())) is not None:
+            return PlainTextResponse(text, headers=HEADERS)
+        return FileResponse(
+            file.path, 200, HEADERS, "application/octet-stream", filename=Path(name).name
+        )
 
     return router

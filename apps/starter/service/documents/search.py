@@ -1,33 +1,29 @@
-"""A ranked search of a folder, by SQLite's full-text index. It needs no model and no key."""
+"""A search of a folder that follows its changes, and shows each user only what they may read."""
 
 import asyncio
-import logging
-import sqlite3
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
-from langchain.tools import BaseTool, tool
+from langchain.tools import BaseTool, ToolRuntime, tool
 
-from service.documents import reading, words
-from service.documents.reading import Passage
+from service.documents import listing, meaning, reading
+from service.documents.index import Index
+from service.documents.kept import NO_VECTORS, Kept
+from service.documents.reading import Passage, Reading
+from service.notices import FOUND, NOT_FOUND
+from service.redaction import log
+from service.seam import Context
+from service.settings import Settings
 
-log = logging.getLogger("uvicorn.error")
 MAX_PASSAGES, MAX_PROBLEMS = 4, 10
+PATIENCE = 10  # Seconds after a change is noticed, for which searches wait until it is read.
 DESCRIPTION = "Search the documents. Give a few key words, in the language of the documents."
-FOUND = "Answer only from these passages. If they hold no answer, say that the documents do not."
-NOT_FOUND = (
-    "The documents hold no answer, so you do not know. Do not say yes or no. "
-    'Tell the user, in their language: "I could not find that in the documents."'
-)
-SCHEMA = """CREATE VIRTUAL TABLE passages USING fts5(
-    title_words, text_words, file UNINDEXED, title UNINDEXED, url UNINDEXED, text UNINDEXED,
-    tokenize = "porter unicode61 remove_diacritics 2 categories 'L* M* N*'")"""
-SEARCH = """SELECT title, url, text, -bm25(passages, 2, 1) AS score FROM passages
-    WHERE passages MATCH ? ORDER BY round(score, 9) DESC, file, rowid LIMIT ?"""
+IN_OWN_WORDS = "Search the documents. Give the user's question, in the language of the documents."
 
 
 @dataclass(frozen=True)
@@ -36,35 +32,41 @@ class Found:
     unreadable: list[str]  # Each file that was not searched in full, with the reason.
 
 
-@dataclass(frozen=True)
-class Indexed:
+@dataclass
+class Known:
     version: tuple[int, ...]
-    rows: range
-    problem: str
+    problem: str = "it is still being read"
+    noticed: float = field(default_factory=monotonic)
+    is_read: threading.Event = field(default_factory=threading.Event)
 
 
 class Documents:
-    """Every search first reads any file that was added or changed since the last one."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self._files: dict[str, Indexed] = {}
-        self._next_row = 1
-        self._lock = threading.Lock()
-        self._index = sqlite3.connect(":memory:", check_same_thread=False)
-        self._index.execute(SCHEMA)
-        self._refresh()
+    def __init__(self, folder: Path, by_meaning: bool = False) -> None:
+        self.folder, self.by_meaning = folder, by_meaning
+        self._kept = Kept(Settings().documents_cache, folder, by_meaning)
+        self._index, self._lock = Index(), threading.Lock()
+        self._known: dict[str, Known] = {}
+        if by_meaning:
+            meaning.model()
+        files = listing.files_in(folder)
+        self._kept.keep_only(files)
+        self._read(self._changes(files))
 
     def close(self) -> None:
         with self._lock:
+            self._known.clear()  # What is still being read is then dropped.
             self._index.close()
 
-    def tool(self, description: str = DESCRIPTION) -> BaseTool:
+    def tool(self, description: str = "") -> BaseTool:
         """The search as a tool. The model reads the passages, and the page gets their sources."""
+        description = description or (IN_OWN_WORDS if self.by_meaning else DESCRIPTION)
 
         @tool(description=description, response_format="content_and_artifact")
-        def search_documents(query: str) -> tuple[str, dict[str, Any]]:
-            found = self.search(query)
+        def search_documents(
+            query: str,
+            runtime: ToolRuntime[Context] = None,  # type: ignore[assignment]  # Outside a graph.
+        ) -> tuple[str, dict[str, Any]]:
+            found = self.search(query, runtime.context.groups if runtime else ())
             parts = [f"[{passage.title}]\n{passage.text}" for passage in found.passages]
             parts.append(FOUND if found.passages else NOT_FOUND)
             unreadable = found.unreadable[:MAX_PROBLEMS]
@@ -77,57 +79,51 @@ class Documents:
 
         return search_documents
 
-    def search(self, query: str) -> Found:
-        match = words.any_word_of(query)
+    def search(self, query: str, groups: Collection[str] = ()) -> Found:
         with self._lock:
-            self._refresh()
-            rows = self._index.execute(SEARCH, [match, MAX_PASSAGES]).fetchall() if match else []
-            problems = [f"{name}: {f.problem}" for name, f in self._files.items() if f.problem]
-        # A passage far below the best shares only some common word with the query.
-        good = [Passage(*row) for *row, score in rows if score >= rows[0][-1] / 3]
-        # A wiki's many pictures must not hide a PDF that could not be read.
+            files = listing.files_in(self.folder)
+            if changes := self._changes(files):
+                threading.Thread(target=self._read, args=[changes], daemon=True).start()
+            theirs = {name: self._known[name] for name in files if files[name].is_open_to(groups)}
+        for known in theirs.values():
+            known.is_read.wait(known.noticed + PATIENCE - monotonic())
+        problems = [f"{name}: {known.problem}" for name, known in theirs.items() if known.problem]
+        # A wiki's many attachments must not hide a PDF that could not be read.
         problems.sort(key=lambda problem: (problem.endswith(reading.OTHER_TYPE), problem))
-        return Found(good, problems)
+        vector = meaning.embed(query) if self.by_meaning and meaning.understands(query) else None
+        return Found(self._index.best(query, vector, theirs.keys(), MAX_PASSAGES), problems)
 
-    def _refresh(self) -> None:
-        paths = reading.files_in(self.folder)
-        versions = {name: _version(path) for name, path in paths.items()}
-        with self._index:
-            for name, old in list(self._files.items()):
-                if versions.get(name) != old.version:
-                    delete = "DELETE FROM passages WHERE rowid >= ? AND rowid < ?"
-                    self._index.execute(delete, [old.rows.start, old.rows.stop])
-                    del self._files[name]
-        for name, path in paths.items():
-            if name not in self._files:
-                self._add(name, path, versions[name])
+    def _changes(self, files: dict[str, listing.File]) -> list[tuple[str, Path, Known]]:
+        """Forget what has changed or gone, and return what must be read, the smallest first."""
+        versions = {name: file.version() for name, file in files.items()}
+        stale = [name for name, known in self._known.items() if versions.get(name) != known.version]
+        for name in stale:
+            del self._known[name]
+            self._index.remove(name)
+        if stale:
+            self._kept.keep_only(files)
+        new = sorted(files.keys() - self._known.keys(), key=lambda n: (versions[n][2:3], n))
+        self._known |= {name: Known(versions[name]) for name in new}
+        return [(name, files[name].path, self._known[name]) for name in new]
 
-    def _add(self, name: str, path: Path, version: tuple[int, ...]) -> None:
-        read = reading.read(name, path)
-        if read.problem:
-            log.warning("The document %s cannot be searched in full: %s.", name, read.problem)
-        rows = range(self._next_row, self._next_row + len(read.passages))
-        insert = """INSERT INTO passages (rowid, title_words, text_words, file, title, url, text)
-            VALUES (?, ?, ?, ?, ?, ?, ?)"""
-        with self._index:
-            for row, passage in zip(rows, read.passages, strict=True):
-                title, url, text = passage.title, passage.url, passage.text
-                searchable = words.searchable(title), words.searchable(text)
-                self._index.execute(insert, [row, *searchable, name, title, url, text])
-        self._files[name], self._next_row = Indexed(version, rows, read.problem), rows.stop
+    def _read(self, changes: list[tuple[str, Path, Known]]) -> None:
+        for name, path, known in changes:
+            try:
+                read, vectors = self._kept.read(name, path)
+            except Exception:  # It was removed meanwhile, or it has beaten the reader.
+                log.exception("The document %s could not be read", name)
+                read, vectors = Reading(problem="it could not be read"), NO_VECTORS
+            with self._lock:
+                if self._known.get(name) is known:
+                    self._index.add(name, read.passages, vectors)
+            if read.problem:
+                log.warning("The document %s cannot be searched in full: %s.", name, read.problem)
+            known.problem = read.problem
+            known.is_read.set()
 
 
 @asynccontextmanager
-async def open_documents(folder: Path) -> AsyncIterator[Documents]:
+async def open_documents(folder: Path, *, by_meaning: bool = False) -> AsyncIterator[Documents]:
     """Read the folder now, so that no question waits for that, and free the index at the end."""
-    with closing(await asyncio.to_thread(Documents, folder)) as documents:
+    with closing(await asyncio.to_thread(Documents, folder, by_meaning)) as documents:
         yield documents
-
-
-def _version(path: Path) -> tuple[int, ...]:
-    """Numbers that change when the file does, even if it is replaced by an older copy."""
-    try:
-        about = path.stat()
-    except OSError:
-        return ()  # Reading it will say why.
-    return about.st_mtime_ns, about.st_ctime_ns, about.st_size, about.st_ino

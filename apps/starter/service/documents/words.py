@@ -9,7 +9,7 @@ COMMON = frozenset(
     is it its me much my of on or s should t tell that the their there this to was we were what when
     where which who why will with would you your""".split()  # noqa: SIM905
 )
-HYPHENATED = r"\b\w+(?:-\w+)+"
+HYPHENATED = r"\b\w+(?:-\n?\w+)+"
 KOREAN = "[가-힣]+"
 UNSPACED = "[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+"  # Thai, Lao, Japanese and Chinese.
 # What Korean joins to the end of a word: particles, and the usual endings of "to be" and "to do".
@@ -23,7 +23,7 @@ def searchable(text: str) -> str:
     """The text, with each stretch of Korean or of an unspaced script cut into pairs of letters."""
     text = unicodedata.normalize("NFKC", text)
     # A hyphen may only have broken a word at the end of a line, so the joined word counts too.
-    text = re.sub(HYPHENATED, lambda word: f"{word[0]} {word[0].replace('-', '')}", text)
+    text = re.sub(HYPHENATED, lambda word: f"{word[0]} {_joined(word[0])}", text)
     text = re.sub(KOREAN, lambda word: f" {_korean(word[0])} ", text)
     return re.sub(UNSPACED, lambda letters: f" {_pairs(letters[0])} ", text)
 
@@ -33,6 +33,10 @@ def any_word_of(query: str) -> str:
     spaced = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in searchable(query))
     words = dict.fromkeys(spaced.lower().split())
     return " OR ".join(f'"{word}"' for word in words if word not in COMMON)
+
+
+def _joined(word: str) -> str:
+    return re.sub("-\n?", "", word)
 
 
 def _korean(word: str) -> str:

@@ -14,12 +14,15 @@ from langchain_core.exceptions import (
     ModelRefusalError,
 )
 
+from helpers.clients.thinking import END, START, without_thinking
 from service.storable import is_storable
 
 CUT_OFF = "The model's reply was cut off."
 REFUSED = "The model declined to answer that. Ask in another way, or start a new conversation."
 MALFORMED = "The model's reply had a malformed tool call, so nothing in it was run."
+UNREACHED = "The model did not answer. Try again soon. The service's log says why."
 TOO_LONG = "That is more than the model can read at once. Send a shorter message."
+REPLY = "the reply"  # Tags the call whose words are for the user.
 # Most clients give the first. Others, such as Ollama's, have only their provider's own name.
 NAMES_OF_THE_ENDING = ("normalized_finish_reason", "done_reason", "finish_reason", "stop_reason")
 
@@ -56,12 +59,14 @@ class RawCalls(AsyncCallbackHandler):
 async def whole_replies(request: ModelRequest, handler: Any) -> ModelResponse:
     raw, others = RawCalls(), request.model.callbacks or []
     listeners = [raw, *(others if isinstance(others, list) else others.handlers)]
-    watched = request.model.model_copy(update={"callbacks": listeners})
+    tags = [*(request.model.tags or []), REPLY]
+    watched = request.model.model_copy(update={"callbacks": listeners, "tags": tags})
     try:
         response = await handler(request.override(model=watched))
     except Exception as error:
         raise ModelFailed(explain(error)) from error
     reply = response.result[0]
+    drop_thinking(reply)
     check(reply, raw)
     give_unique_ids(reply, request.state)
     return response
@@ -84,7 +89,17 @@ def explain(error: Exception) -> str:
             return CUT_OFF
     if getattr(error, "code", None) == "no_recording":
         return "The recording has no answer to that. Set AGENT_MODEL."
-    return f"The model failed with {type(error).__name__}."
+    return UNREACHED
+
+
+def drop_thinking(reply: AIMessage) -> None:
+    """Some servers leave a model's <think> block in its text."""
+    text = reply.text.lstrip()
+    if isinstance(reply.content, str) and (text.startswith(START) or f"{END}\n" in text):
+        try:
+            reply.content = without_thinking(reply.content)
+        except ValueError:
+            raise ModelFailed(CUT_OFF) from None
 
 
 def check(reply: AIMessage, raw: RawCalls) -> None:

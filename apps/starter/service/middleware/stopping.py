@@ -13,9 +13,7 @@ from langchain.agents.middleware import AgentMiddleware
 from langchain.messages import ToolMessage
 
 from service.middleware.tool_results import failure
-
-NOT_STARTED = "The run was stopped before this call began. You may make it again."
-CUT_SHORT = "This call was stopped before it finished, perhaps after it had acted."
+from service.notices import CUT_SHORT, NOT_STARTED
 
 
 class Stopped(Exception):

@@ -3,23 +3,26 @@
 import asyncio
 import contextvars
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future
 from typing import Any
 
 from langchain.agents.middleware import AgentMiddleware
+
+from service.executor import OwnThreads
 
 HOOKS = ("before_agent", "before_model", "after_model", "after_agent")
 WRAPPERS = ("wrap_model_call", "wrap_tool_call")
 
 
+def has(middleware: AgentMiddleware[Any, Any], hook: str) -> bool:
+    return getattr(type(middleware), hook) is not getattr(AgentMiddleware, hook)
+
+
 def make_asynchronous(middleware: AgentMiddleware[Any, Any]) -> None:
     """Add the asynchronous twin of each hook that lacks one."""
     kind = type(middleware)
-
-    def has(name: str) -> bool:
-        return getattr(kind, name) is not getattr(AgentMiddleware, name)
-
-    missing = [name for name in (*HOOKS, *WRAPPERS) if has(name) and not has(f"a{name}")]
+    names = (*HOOKS, *WRAPPERS)
+    missing = [name for name in names if has(middleware, name) and not has(middleware, f"a{name}")]
     twins = {f"a{name}": (hook if name in HOOKS else wrapper)(name) for name in missing}
     if twins:  # `create_agent` looks for hooks on the class.
         middleware.__class__ = type(kind.__name__, (kind,), twins)
@@ -57,11 +60,5 @@ def wrapper(name: str) -> Callable[..., Any]:
 
 
 async def in_own_thread(function: Callable[..., Any], *arguments: Any) -> Any:
-    # Not in the shared pool: hooks that wait for the model would fill it, and stop every run.
-    pool = ThreadPoolExecutor(1)
-    try:
-        return await asyncio.wrap_future(
-            pool.submit(contextvars.copy_context().run, function, *arguments)
-        )
-    finally:
-        pool.shutdown(wait=False)
+    context = contextvars.copy_context()
+    return await asyncio.wrap_future(OwnThreads().submit(context.run, function, *arguments))

@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from langchain.agents.middleware import wrap_tool_call
+from langchain.agents.middleware import AgentMiddleware
 from langchain.messages import ToolCall, ToolMessage
 from langchain.tools import ToolException
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+from langgraph.types import Command
 from pydantic_core import to_jsonable_python
 
+from service.notices import FAILED
 from service.redaction import log, without_secrets
-
-FAILED = "The tool failed, perhaps after it had acted. Tell the user, and do not try again."
+from service.tokens import LEFT_OUT
 
 
 def failure(call: ToolCall, text: str) -> ToolMessage:
@@ -23,18 +24,37 @@ def explain_error(error: Exception, request: Any) -> str:
     return without_secrets(str(error)) if isinstance(error, ToolException) else FAILED
 
 
-@wrap_tool_call
-async def storable_results(request: Any, handler: Any) -> Any:
-    """An artifact becomes plain JSON, which the checkpointer can write and the client can read."""
-    result = await handler(request)
-    if not isinstance(result, ToolMessage):
+class StorableResults(AgentMiddleware):
+    """Every later turn loads and saves a result again, so none may be of any size."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+
+    async def awrap_tool_call(self, request: Any, handler: Any) -> Any:
+        result, name = await handler(request), request.tool_call["name"]
+        update = result.update if isinstance(result, Command) else None
+        messages = update.get("messages") if isinstance(update, dict) else result
+        for message in messages if isinstance(messages, list) else [messages]:
+            if isinstance(message, ToolMessage):
+                message.content = self.content_of(message, name)
+                message.artifact = self.artifact_of(message, name)
         return result
-    if isinstance(result.content, str):  # Half a surrogate pair, as in a badly encoded file name.
-        result.content = result.content.encode(errors="replace").decode()
-    try:
-        result.artifact = to_jsonable_python(result.artifact, bytes_mode="base64")
-        JsonPlusSerializer().dumps_typed(result.artifact)
-    except (ValueError, TypeError) as error:
-        log.warning("The artifact of %s was dropped: %s", request.tool_call["name"], error)
-        result.artifact = None
-    return result
+
+    def content_of(self, message: ToolMessage, tool: str) -> Any:
+        content = message.content
+        if len(str(content)) > self.limit:
+            log.warning("The result of %s was cut. See AGENT_MAX_RESULT_CHARACTERS.", tool)
+            content = message.text[: self.limit] + LEFT_OUT
+        # Half a surrogate pair, as in a badly encoded file name.
+        return content.encode(errors="replace").decode() if isinstance(content, str) else content
+
+    def artifact_of(self, message: ToolMessage, tool: str) -> Any:
+        """As plain JSON, which the checkpointer can write and the client can read."""
+        try:
+            artifact = to_jsonable_python(message.artifact, bytes_mode="base64")
+            if len(JsonPlusSerializer().dumps_typed(artifact)[1]) > self.limit:
+                raise ValueError("it is over AGENT_MAX_RESULT_CHARACTERS")
+        except (ValueError, TypeError) as error:
+            log.warning("The artifact of %s was dropped: %s", tool, error)
+            return None
+        return artifact

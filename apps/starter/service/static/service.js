@@ -30,5 +30,6 @@ export const remove = (id) => request("DELETE", thread(id));
 export const send = (id, { text }, signal) => events(`${thread(id)}/messages`, { text }, signal);
 export const decide = (id, answer, signal) => events(`${thread(id)}/approval`, answer, signal);
 export const resume = (id, signal) => events(`${thread(id)}/resume`, undefined, signal);
+export const rate = (id, number, thumb) => request("PUT", `${thread(id)}/thumbs/${number}`, { thumb });
 export const memories = () => json("GET", "memories");
 export const forget = (key) => request("DELETE", `memories/${key}`);

@@ -11,11 +11,12 @@ from service.tests.small_agent import small_agent
 
 
 @pytest.fixture(autouse=True)
-def default_settings(monkeypatch):
+def default_settings(monkeypatch, tmp_path_factory):
     """Your own settings are not read, so nothing can be billed, traced or changed."""
     for name in list(os.environ):
         if name.startswith(("AGENT_", "LANGSMITH_", "OTEL_")):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("AGENT_DOCUMENTS_CACHE", str(tmp_path_factory.mktemp("cache") / "a.sqlite"))
 
 
 @pytest.fixture

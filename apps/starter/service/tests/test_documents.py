@@ -1,17 +1,19 @@
 """The search of a folder, on files that each test writes."""
 
 import os
+import threading
+import tracemalloc
 import unicodedata
 from dataclasses import replace
 
 import httpx
+import openpyxl
 import pytest
 
-from service.documents import Documents, document_routes, reading
-from service.testing import User
+from service.documents import Documents, document_routes, listing, meaning, reading, search
+from service.testing import User, until
 from service.tests.small_agent import small_agent
 
-PICTURE = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q "
 HANDBOOK = """# Handbook
 
 ## Parking
@@ -163,13 +165,12 @@ def test_it_follows_a_file_that_is_added_changed_and_removed(folder, documents):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("scan.pdf", pdf(PICTURE), "scan or picture on page 1"),
-        ("stamped.pdf", pdf(words("Terms"), PICTURE + words("Scanned")), "picture on page 2"),
-        ("broken.pdf", b"%PDF-1.4 and no more", "damaged"),
-        ("empty.pdf", b"", "damaged"),
+        ("broken.pdf", b"%PDF-1.4\nand no more", "truncated"),
+        ("empty.pdf", b"", "is empty"),
         ("empty.md", b"\n", "is empty"),
-        ("old.txt", "환불 안내".encode("cp949"), "save it as UTF-8"),
-        ("terms.docx", b"PK", "only Markdown, text and PDF"),
+        ("old.txt", "환불 안내".encode("cp949"), "as UTF-8"),
+        ("terms.docx", b"PK\0", "damaged"),
+        ("terms.doc", b"Terms", "it is not text"),
         ("huge.md", b"x" * 2**21, "over 1 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -209,7 +210,7 @@ def test_a_folder_that_has_gone_is_an_error_and_not_an_empty_result(folder, docu
 def test_a_source_opens_only_for_a_user_and_only_from_the_folder(start, folder, documents):
     (folder / "안내 #1.md").write_text("<script>lunch</script>", "utf-16")
     (folder / "menu.pdf").write_bytes(pdf(words("Dinner")))
-    for private in (folder / ".draft.md", folder / "page.html", folder.parent / "outside.md"):
+    for private in (folder / ".draft.md", folder / "key.pem", folder.parent / "outside.md"):
         private.write_text("private")
     user = User(start(agent=replace(small_agent(), routes=document_routes(folder))))
 
@@ -217,6 +218,146 @@ def test_a_source_opens_only_for_a_user_and_only_from_the_folder(start, folder, 
     assert user.http.get(text).text == "<script>lunch</script>"
     assert user.http.get(text).headers["content-type"] == "text/plain; charset=utf-8"
     assert user.http.get(menu).content == (folder / "menu.pdf").read_bytes()
+    (folder / "page.html").write_text("<script>lunch</script>")
+    assert user.http.get("documents/page.html").headers["content-type"].endswith("octet-stream")
     assert httpx.get(f"{user.service.url}/{menu}", trust_env=False).status_code == 401
-    for name in (".draft.md", "page.html", "..%2Foutside.md", "missing.md"):
+    for name in (".draft.md", "key.pem", "..%2Foutside.md", "missing.md"):
         assert user.http.get(f"documents/{name}").status_code == 404
+
+
+def test_what_a_pdf_shows_is_what_is_found(folder, documents):
+    cents = "BT /F 12 Tf 50 700 Td (A mouse costs $12) Tj /F 7 Tf 4 Ts (99) Tj ET"
+    (folder / "prices.pdf").write_bytes(pdf(cents))
+    assert documents.search("mouse").passages[0].text == "A mouse costs $12.99"
+
+
+@pytest.mark.parametrize("kind", ["md", "csv", "html", "xlsx", "pdf"])
+def test_a_row_of_a_long_table_keeps_the_names_of_its_columns(folder, documents, kind):
+    rows = [["Model", "Weekday", "Weekend"], *([f"van{n}", n, n + 7] for n in range(100, 220))]
+    path = folder / f"rates.{kind}"
+    if kind == "xlsx":
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.save(path)
+    elif kind == "pdf":
+        cells = [
+            "".join(
+                f"BT /F 10 Tf {50 + 120 * x} {750 - 11 * (y % 62)} Td ({cell}) Tj ET "
+                for x, cell in enumerate(row)
+            )
+            for y, row in enumerate(rows)
+        ]
+        path.write_bytes(pdf("".join(cells[:62]), "".join(cells[62:])))
+    else:
+        forms = {"md": "| {} | {} | {} |", "csv": "{},{},{}", "html": "<tr><td>{}<td>{}<td>{}"}
+        text = "\n".join(forms[kind].format(*row) for row in rows)
+        path.write_text(f"<!doctype html><table>{text}</table>" if kind == "html" else text)
+    [passage] = documents.search("van219").passages
+    assert "Weekend" in passage.text.splitlines()[0] and "van100" not in passage.text
+
+
+def test_a_long_list_takes_little_more_memory_than_its_text(folder):
+    (path := folder / "list.md").write_text("".join(f"- item {n}: tea\n" for n in range(30_000)))
+    tracemalloc.start()
+    passages = reading.read("list.md", path).passages
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert "item 29999" in passages[-1].text and peak < 25 * path.stat().st_size
+
+
+def test_a_slow_file_is_named_and_holds_up_no_other(folder, documents, monkeypatch):
+    (folder / "lunch.md").write_text("Lunch is at noon.")
+    documents.search("lunch")
+    read, may_read = reading.read, threading.Event()
+    monkeypatch.setattr(reading, "read", lambda *given: may_read.wait(60) and read(*given))
+    monkeypatch.setattr(search, "PATIENCE", 0)
+    (folder / "slow.md").write_text("Dinner is at six.")
+    found = documents.search("lunch or dinner")
+    assert len(found.passages) == 1 and found.unreadable == ["slow.md: it is still being read"]
+    may_read.set()
+    until(lambda: titles(documents, "dinner") == ["slow.md"])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Making a link needs a privilege there.")
+def test_folders_that_link_to_each_other_are_listed_once(folder):
+    for name in "abcde":
+        (folder / name).mkdir()
+        (folder / name / "page.md").write_text("Hello")
+        for other in "abcde":
+            (folder / name / f"to {other}").symlink_to(folder / other)
+    assert [*listing.files_in(folder)] == [f"{name}/page.md" for name in "abcde"]
+
+
+def test_a_folder_that_is_removed_during_a_search_is_passed_over(folder, documents, monkeypatch):
+    (folder / "old").mkdir()
+    (folder / "lunch.md").write_text("Lunch is at noon.")
+    scan = os.scandir
+
+    def remove_and_scan(path):
+        if path == folder / "old":
+            path.rmdir()
+        return scan(path)
+
+    monkeypatch.setattr(os, "scandir", remove_and_scan)
+    assert titles(documents, "lunch") == ["lunch.md"]
+
+
+def test_meaning_finds_other_words_and_words_still_find_a_code_or_korean(folder):
+    pages = {"vehicles.md": "Vehicles may be left behind the warehouse.", "e41.md": "Error QX-41."}
+    for name, text in (pages | KOREAN | {"lunch.md": "Lunch is at noon."}).items():
+        (folder / name).write_text(text, "utf-8")
+    documents = Documents(folder, by_meaning=True)
+    assert titles(documents, "Where do I park my car?")[0] == "vehicles.md"
+    assert titles(documents, "qx-41")[0] == "e41.md"
+    assert titles(documents, "환불하고 싶어요") == ["refunds.md"]
+
+
+def test_a_restart_reads_and_embeds_only_what_has_changed(folder, monkeypatch):
+    for name in ("lunch", "dinner", "secret"):
+        (folder / f"{name}.md").write_text(f"The {name} is at noon.")
+    Documents(folder, by_meaning=True).close()
+    (folder / "dinner.md").write_text("Dinner is at six.")
+    (folder / "lunch.md").touch()
+    (folder / "secret.md").unlink()
+    embed, embedded = meaning.embed, []
+    monkeypatch.setattr(meaning, "embed", lambda text: embedded.append(text) or embed(text))
+    documents = Documents(folder, by_meaning=True)
+    assert embedded == ["dinner.md\nDinner is at six."]
+    assert titles(documents, "midday meal")[0] == "lunch.md"
+    with open(os.environ["AGENT_DOCUMENTS_CACHE"], "rb") as kept:
+        assert b"The secret" not in kept.read()
+
+
+def test_a_cache_that_is_damaged_or_cannot_be_written_loses_nothing(folder, monkeypatch, tmp_path):
+    (folder / "lunch.md").write_text("Lunch is at noon.")
+    (tmp_path / "damaged").write_text("No database. " * 100)
+    for cache in ("damaged", "damaged/below"):
+        monkeypatch.setenv("AGENT_DOCUMENTS_CACHE", str(tmp_path / cache))
+        assert titles(Documents(folder), "lunch") == ["lunch.md"]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("only-for.txt", "utf-8"), ("Only For.TXT.txt", "utf-16")]
+)
+def test_a_limited_folder_is_hidden_from_the_search_its_notes_and_the_download(
+    start, folder, documents, name, encoding
+):
+    (folder / "pay/board").mkdir(parents=True)
+    (folder / "pay/bands.md").write_text("The salary is 90.")
+    (folder / "pay/board/chief.md").write_text("Her salary is 300.")
+    (folder / "pay/layoffs.pdf").touch()
+    assert len(titles(documents, "salary")) == 2
+    (folder / "pay" / name).write_bytes("managers \r\npeople\r\n".encode(encoding))
+    (folder / "pay/board/only-for.txt").write_text("board")
+    if os.name != "nt":
+        (folder / "shortcut.md").symlink_to(folder / "pay/board/chief.md")
+    service = start(agent=replace(small_agent(), routes=document_routes(folder)))
+    for groups, count in {(): 0, ("board",): 0, ("people",): 1, ("managers", "board"): 2}.items():
+        found, user = documents.search("salary", groups), User(service, groups=groups)
+        assert len({each.text for each in found.passages}) == count
+        assert bool(found.unreadable) == bool(count)
+        files = ["pay/bands.md", "pay/board/chief.md", f"pay/{name}"]
+        assert sum(user.http.get(f"documents/{each}").is_success for each in files) == count
+    (folder / "pay" / name).write_bytes(b"\xff")
+    assert documents.search("salary", ["managers", "board"]).passages == []

@@ -147,3 +147,26 @@ def test_a_case_may_name_its_user_and_allow_a_tool_without_requiring_it(run):
 def test_may_call_without_tools_is_refused_since_it_would_forbid_nothing(run):
     with pytest.raises(EvaluationError, match="may_call needs tools"):
         run('a = { say = "hello", may_call = "book", answer_has = "hello" }')
+
+
+@pytest.mark.parametrize(
+    ("say", "fault"),
+    [
+        (["loop"], "reached its limit of steps"),
+        (["call broken"], "broken crashed"),
+        (["call broken", "Hello"], "after message 1: broken crashed"),
+        (["call picky"], "picky refused its arguments"),
+    ],
+)
+def test_a_run_that_went_wrong_fails_whatever_the_case_expects(run, capsys, say, fault):
+    def broken() -> str:
+        """Fail."""
+        raise OSError
+
+    def picky(number: int) -> str:
+        """Need a number."""
+        return "Thanks."
+
+    agent = small_agent(reading=[broken, picky])
+    assert run(f"[one]\nsay = {say}\nanswer_lacks = 'sorry'", agent) == ["one"]
+    assert fault in capsys.readouterr().out

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse, PlainTextResponse
+from langchain.agents.middleware import HumanInTheLoopMiddleware
 from langchain.messages import AIMessageChunk
 from langchain.tools import tool
 from langchain_core.outputs import ChatGenerationChunk
@@ -124,13 +125,13 @@ def test_a_slow_second_click_does_not_approve_the_next_action(tab_of, start):
     page.clock.pause_at(page.evaluate("Date.now() / 1000") + 60)
     button(page, "Approve").click()
     expect(page.get_by_label("seats")).to_have_value("9")
-    for _ in range(3):
-        page.clock.run_for(1200)
-        button(page, "Approve").click(force=True)
+    page.clock.run_for(1200)
+    button(page, "Approve").click(force=True)
     expect(page.get_by_role("status")).to_have_text("Please decide.")
     assert bookings(user) == [2]
+    page.clock.run_for(400)  # A click that was ignored does not begin the wait again.
+    button(page, "Approve").click(force=True)
     page.clock.resume()
-    button(page, "Approve").click()
     expect(page.locator(".ai")).to_have_text("Done.")
     assert bookings(user) == [2, 9]
 
@@ -295,3 +296,53 @@ def test_an_answers_sources_are_listed_and_open_with_the_key(tab_of, start):
         expect(opened.value.frame_locator("iframe").locator("body")).to_have_text(text)
     page.click("#sign-out")
     expect(opened.value.get_by_role("alert")).to_contain_text("Sign in")
+
+
+def test_the_keyboard_scrolls_and_arithmetic_keeps_its_asterisks(tab_of, user):
+    page = tab_of(user)
+    send(page, "line\n" * 60 + "2*3 and 4*5, 2**8 and 3**2, `a*b`, *very* **much**")
+    expect(page.locator(".ai")).to_contain_text("2*3 and 4*5, 2**8 and 3**2, a*b, very much")
+    page.focus("#earlier summary")
+    page.keyboard.press("Tab")
+    expect(page.locator("main")).to_be_focused()
+    page.keyboard.press("Home")
+    expect(page.locator("main")).to_have_js_property("scrollTop", 0)
+
+
+def test_a_new_link_for_the_same_user_keeps_their_draft_and_their_edit(tab_of, user):
+    page = tab_of(user)
+    send(page, "book 2")
+    page.get_by_label("seats").fill("3")
+    page.fill("#message", "Half a thought")
+    conversation, again = page.url, User(user.service, user.name)
+    page.goto(f"{user.service.url}/#key={again.token}")
+    expect(page.locator(".human")).to_have_count(0)
+    expect(page.locator("#message")).to_have_value("Half a thought")
+    expect(page.locator("#send")).to_be_enabled()
+    page.goto(conversation)
+    expect(page.get_by_label("seats")).to_have_value("3")
+
+
+def test_a_failure_is_shown_although_another_conversation_was_picked(tab_of, start):
+    user = User(start(timeout_seconds=5))
+    user.say("Hello")
+    page = tab_of(user)
+    send(page, "wait")
+    expect(page.locator(".ai")).to_be_visible()
+    page.goto(f"{user.service.url}/#c={user.path.rpartition('/')[2]}")
+    expect(page.locator(".human")).to_have_text("Hello")
+    expect(page.get_by_role("alert")).to_contain_text("that you left: The run took too long.")
+
+
+def test_the_user_answers_for_a_tool_and_gives_the_reply_a_thumb(tab_of, start):
+    review = HumanInTheLoopMiddleware({"look_up": {"allowed_decisions": ["respond"]}})
+    page = tab_of(User(start(agent=small_agent(middleware=[review]))))
+    send(page, "rules")
+    page.get_by_label("Your answer").fill("Dogs are welcome.")
+    expect(button(page, "Reject")).to_have_count(0)
+    button(page, "Answer").click()
+    expect(page.locator(".ai")).to_have_text("I heard: Dogs are welcome.")
+    button(page, "Bad answer").click()
+    expect(button(page, "Bad answer")).to_have_attribute("aria-pressed", "true")
+    page.reload()
+    expect(button(page, "Bad answer")).to_have_attribute("aria-pressed", "true")

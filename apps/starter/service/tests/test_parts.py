@@ -10,11 +10,11 @@ import pytest
 from fastapi import APIRouter
 from langchain.agents import middleware as library
 from langchain.messages import AIMessage, RemoveMessage, ToolMessage
-from langchain.tools import ToolException, tool
+from langchain.tools import ToolException, ToolRuntime, tool
 from langchain_core.tools import StructuredTool
-from langgraph.types import interrupt
+from langgraph.types import Command, interrupt
 
-from service import Parts, graph
+from service import Context, Parts, graph
 from service.settings import Settings
 from service.testing import User, until
 from service.tests import scripted
@@ -55,6 +55,14 @@ def test_no_tool_is_lost_to_another_with_its_name(names):
 def test_an_agent_may_go_without_the_tool_that_remembers():
     assert list(graph.tools_by_name(Parts("Be brief."))) == ["remember"]
     assert graph.tools_by_name(Parts("Be brief.", remembers=False)) == {}
+
+
+def test_an_agent_with_no_tools_answers(start):
+    @asynccontextmanager
+    async def bare(model):
+        yield Parts("Be brief.", remembers=False)
+
+    assert User(start(agent=replace(small_agent(), start=bare))).say("Hello")[-1][0] == "done"
 
 
 def test_start_up_shut_down_and_routes(start):
@@ -179,7 +187,7 @@ def test_synchronous_middleware_neither_queues_users_nor_hides_a_hang_up(user_wi
             together.wait(60)
         return handler(request)
 
-    user = user_with(middleware=[meet])
+    user = user_with(middleware=[meet], streams=True)
     with ThreadPoolExecutor(together.parties) as pool:
         runs = pool.map(lambda _: User(user.service).say("Hello"), range(together.parties))
         assert {run[-1][0] for run in runs} == {"done"}
@@ -221,7 +229,7 @@ def test_actions_stay_apart_when_middleware_removes_old_messages(user_with):
     assert bookings(user) == [1, 2, 3]
 
 
-def test_an_action_that_needs_no_approval_is_saved_before_it_runs(user_with):
+def test_a_call_that_needs_no_approval_is_saved_before_it_runs(user_with):
     @library.wrap_tool_call
     def read_the_history(request, handler):
         saved.extend(user.calls())
@@ -235,6 +243,11 @@ def test_an_action_that_needs_no_approval_is_saved_before_it_runs(user_with):
     user = user_with(middleware=[approval, read_the_history])
     user.say("book 2")
     assert saved == [("book", {"room": "hall", "seats": 2})] and bookings(user) == [2]
+
+    saved.clear()
+    user = user_with(middleware=[read_the_history])
+    user.say("rules")  # Any tool may use action_key, and a resume must give it the same one.
+    assert saved == [("look_up", {})]
 
 
 def test_the_librarys_retry_sees_a_failed_model(user_with):
@@ -251,5 +264,80 @@ def test_middleware_that_always_raises_on_a_call_blocks_nothing(user_with):
 
     user = user_with(middleware=[no_calls])
     assert user.say("book 2")[-1][0] == "error" and user.say("Hello")[-1][0] == "done"
-    assert [each.type for each in scripted.prompts[-1][1:]] == ["human", "ai", "tool", "human"]
+    assert [each.type for each in scripted.prompts[-1][1:]] == ["human", "human"]
+    assert bookings(user) == []
+
+
+def test_tools_that_hang_stop_no_other_run(start):
+    release = threading.Event()
+
+    @tool
+    def hang() -> str:
+        """Never answer."""
+        return str(release.wait(120))
+
+    service = start(agent=small_agent(reading=[hang]), timeout_seconds=3)
+    try:
+        with ThreadPoolExecutor(36) as pool:  # More than any default pool of threads.
+            runs = pool.map(lambda _: User(service).say("call hang"), range(36))
+            assert {run[-1][1]["detail"] for run in runs} == {"The run took too long."}
+        assert User(service).say("rules")[-1][0] == "done"
+    finally:
+        release.set()
+
+
+@pytest.mark.parametrize("form", ["text", "blocks", "command"])
+def test_a_huge_result_is_cut_before_it_is_kept_or_sent(start, form):
+    @tool
+    def export(runtime: ToolRuntime[Context]):
+        """Give everything."""
+        text = "row " * 5000
+        content = [{"type": "text", "text": text}] if form == "blocks" else text
+        result = ToolMessage(content, artifact=[text], tool_call_id=runtime.tool_call_id)
+        return Command(update={"messages": [result]}) if form == "command" else result
+
+    user = User(start(agent=small_agent(reading=[export]), max_result_characters=1000))
+    assert len(str(user.say("call export"))) < 5000
+    kept = user.read()["lines"][2]
+    assert kept["text"].endswith("too long.]") and kept["artifact"] is None
+
+
+def test_the_user_may_answer_in_a_tools_place(user_with):
+    review = library.HumanInTheLoopMiddleware({"look_up": {"allowed_decisions": ["respond"]}})
+    user = user_with(middleware=[review])
+    user.say("rules")
+    assert user.read()["approval"]["actions"][0]["decisions"] == ["respond"]
+    user.decide({"type": "respond", "message": "Dogs are welcome."})
+    assert user.answer() == "I heard: Dogs are welcome."
+
+
+def test_the_user_is_shown_nothing_that_was_written_for_the_model(user_with):
+    @tool
+    def broken() -> str:
+        """Fail."""
+        raise OSError
+
+    user = user_with(reading=[broken])
+    for said in ("call broken", "call missing", "call book", "book 2"):
+        user.say(said)
+        if user.read()["approval"]:
+            user.decide(APPROVE if said == "call book" else {"type": "reject"})
+    assert [line["text"] for line in user.read()["lines"] if line["role"] == "tool"] == [
+        "The tool failed, perhaps after it had acted.",
+        "There is no such tool.",
+        "The tool could not take those values, so it did not run.",
+        "You rejected this.",
+    ]
+    assert "Error" not in user.say("fail")[-1][1]["detail"]
+
+
+def test_an_unknown_field_is_refused(user):
+    user.say("book 2")
+    waiting = user.read()["approval"]["id"]
+    for refused in (
+        user.http.post("/threads", json={"titel": "Hello"}),
+        user.post("messages", text="Look at this.", image="data:"),
+        user.post("approval", id=waiting, decisions=[APPROVE | {"arguments": {"seats": 1}}]),
+    ):
+        assert refused.status_code == 422 and "not permitted" in refused.json()["detail"]
     assert bookings(user) == []

@@ -174,6 +174,6 @@ def test_the_list_of_conversations_comes_in_pages(user):
 
 
 def test_the_page_is_told_about_the_agent_and_the_user(user):
-    assert user.http.get("/me").json() == {"user": user.name}
+    assert user.http.get("/me").json() == {"user": user.name, "groups": []}
     about = user.http.get("/about").json()
     assert about["title"] == "Rooms" and about["suggestions"] == ["book 2"]

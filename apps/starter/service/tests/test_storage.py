@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import sqlite3
 import stat
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from langchain.agents import AgentState
 from langchain.agents.middleware import before_model
 from langgraph.channels.delta import DeltaChannel
 from pydantic import BaseModel
-from sqlalchemy import text
+from sqlalchemy import event, text
 
 from service.testing import Customer, User
 from service.tests.small_agent import bookings, small_agent
@@ -157,3 +158,19 @@ def test_only_the_owner_can_read_the_files(start, tmp_path, was_there):
     User(start()).say("Hello")
     files = [tmp_path / f"agent.sqlite{ending}" for ending in ("", "-wal", "-shm")]
     assert [stat.S_IMODE(path.stat().st_mode) for path in files] == [0o600] * 3
+
+
+@on_sqlite
+def test_what_could_not_be_erased_for_want_of_room_can_be_deleted_again(user, tmp_path):
+    def no_room(connection, cursor, statement, *details):
+        if statement == "VACUUM":
+            raise sqlite3.OperationalError("database or disk is full")
+
+    user.say("remember I like nougat")
+    paths = [user.path, "/memories/" + next(iter(user.http.get("/memories").json()))]
+    engine = user.service.storage.engine.sync_engine
+    event.listen(engine, "before_cursor_execute", no_room)
+    assert [user.http.delete(path).status_code for path in paths] == [507, 507]
+    event.remove(engine, "before_cursor_execute", no_room)
+    assert [user.http.delete(path).status_code for path in paths] == [204, 204]
+    assert not any(b"nougat" in path.read_bytes() for path in tmp_path.iterdir())
