@@ -15,7 +15,7 @@ class Mailbag(NamedTuple):
 
 def mailbag(half: Half) -> Mailbag:
     """The halves share their small talk, but no guest and no wording of a reply."""
-    book, desk = words("replies"), Desk(23 if half == "practice" else 24)
+    book, desk = words("replies"), Desk(24 if half == "practice" else 25)
     letters, seats = [], {}
     for reply in book[half]:
         paragraphs = desk.some(book["chat"], PARAGRAPHS)

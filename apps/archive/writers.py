@@ -129,31 +129,32 @@ def appliances(desk: Desk) -> list[Room]:
 
 
 def minutes(desk: Desk, rooms_to_keep: list[Room]) -> None:
-    """A staff meeting each quarter, with one decision among the routine."""
+    """One long book. It has a meeting for each quarter, with one decision among the routine."""
     book = words("minutes")
     keepers = list(zip(book["keepers"], rooms_to_keep, strict=True))
     dates = [desk.day(year, month) for year in YEARS for month in (2, 5, 8, 11)]
 
     def meeting(date: datetime.date, decision: str) -> str:
         items = desk.shuffled([decision, *desk.some(book["routine"], 3)])
-        text = desk.write(
-            book["minutes"],
-            present=", ".join(desk.some(book["staff"], 3)),
-            items=" ".join(f"({n}) {item}" for n, item in enumerate(items, start=1)),
-        )
-        title = "Minutes of the staff meeting"
-        return desk.file(
-            title=title, kind="minutes", date=date, sender="Alfred", subject="staff", text=text
-        )
+        present = ", ".join(desk.some(book["staff"], 3))
+        opening = desk.write(book["opening"], month=month_of(date), present=present)
+        return "\n".join([opening, *items])
 
     # The last meetings give out the rooms, when every machine has been installed.
+    decisions = desk.shuffled([item["says"] for item in book["decisions"]])
+    decisions += [desk.write(book["keeps"], keeper=name, room=room.name) for name, room in keepers]
+    source = desk.file(
+        title="Minute book",
+        kind="minutes",
+        date=dates[-1],
+        sender="Alfred",
+        subject="staff",
+        text="\n\n".join(meeting(*each) for each in zip(dates, decisions, strict=True)),
+    )
     for number, (keeper, room) in enumerate(keepers):
-        source = meeting(dates.pop(), desk.write(book["keeps"], keeper=keeper, room=room.name))
         question = desk.write(book["ask"], keeper=keeper)
         desk.ask("multi_step", question, room.interval, source, *room.sources, half=half_of(number))
-    decisions = enumerate(book["decisions"])
-    for date, (number, item) in zip(desk.shuffled(dates), decisions, strict=True):
-        source = meeting(date, item["says"])
+    for number, item in enumerate(book["decisions"]):
         if "ask" in item:
             desk.ask("paraphrase", item["ask"], item["answer"], source, half=half_of(number))
 

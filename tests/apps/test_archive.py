@@ -30,7 +30,7 @@ def of_kind(archive, kind):
 def test_the_text_is_the_one_that_was_recorded():
     """If this fails, every lesson that reads the archive must be recorded again."""
     digest = hashlib.sha256(repr(generate()).encode()).hexdigest()
-    assert digest[:16] == "98f27406e6a75e2f"
+    assert digest[:16] == "1759fb7bb16340e9"
 
 
 def test_another_seed_gives_another_archive():
@@ -91,12 +91,14 @@ def test_each_step_leads_to_the_next(archive):
     for question in of_kind(archive, "multi_step"):
         *meeting, letter, manual = (archive[source] for source in question.sources)
         room, model = re.search(r"in the ([\w ]+)\. The model is the (.+?)\.", letter.text).groups()
-        assert room in (meeting[0].text if meeting else question.text)
+        assert meeting or room in question.text
         assert holding(f"in the {room}. The model", archive.documents) == [letter.id]
         assert model in manual.text and room not in manual.text
         if meeting:
             keeper = re.search(r"that (\w+) looks", question.text)[1]
             assert holding(keeper, archive.documents) == [meeting[0].id]
+            [item] = [line for line in meeting[0].text.splitlines() if keeper in line]
+            assert room in item
 
 
 def test_no_paper_speaks_of_what_is_unanswerable(archive):
@@ -106,11 +108,14 @@ def test_no_paper_speaks_of_what_is_unanswerable(archive):
     assert {(q.answer, q.sources) for q in of_kind(archive, "unanswerable")} == {(None, ())}
 
 
-def test_the_halves_are_alike_and_share_no_source(archive):
+def test_the_halves_are_alike_and_share_no_answer(archive):
     practice = [question for question in archive.questions if question.half == "practice"]
     held_out = [question for question in archive.questions if question.half == "held_out"]
     assert Counter(q.kind for q in practice) == Counter(q.kind for q in held_out)
-    assert not {s for q in practice for s in q.sources} & {s for q in held_out for s in q.sources}
+    first, second = (
+        {(q.sources[-1], q.answer) for q in h if q.answer} for h in (practice, held_out)
+    )
+    assert not first & second
 
 
 @pytest.mark.parametrize("half", ["practice", "held_out"])

@@ -21,8 +21,10 @@ SEARCH = """SELECT file, number, -bm25(passages, 2, 1) AS score FROM passages
     WHERE passages MATCH ? AND file IN (SELECT value FROM json_each(?))
     ORDER BY round(score, 9) DESC, file, rowid LIMIT 50"""
 # Chosen on the practice questions of the course's benchmark.
-RELATED = 0.15  # With a lower cosine, a passage needs a word of the query.
-WORDS_WEIGH, HALF_AT = 0.5, 10  # The most that words add to a cosine, and the BM25 that adds half.
+# With a lower cosine, a passage needs a word of the query. Shown passages that are only a little
+# like the question, a small model answers "no" where it should say that it does not know.
+RELATED = 0.3
+WORDS_WEIGH, HALF_AT = 0.3, 10  # The most that words add to a cosine, and the BM25 that adds half.
 
 Scores = dict[tuple[str, int], float]  # By the file and the passage's number in it, best first.
 
