@@ -71,6 +71,7 @@ def update(folder: Path) -> None:
         raise CourseError("Use the command `course update`, or `python -P -m course_tools update`.")
     plan = Update(folder, published(), "project", untouched=THEIRS)
     plan.added = [name for name in plan.added if name.startswith(OURS)]  # Others were unwanted.
+    plan.yours, plan.mended = plan.yours + plan.mended, []  # A shorter file may be an edit too.
     for name in [name for name in plan.yours if name.startswith(OURS)]:
         plan.set_aside(name)
         plan.yours.remove(name)

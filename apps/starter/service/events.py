@@ -6,7 +6,10 @@ from typing import Any
 from langchain.messages import AIMessage, AIMessageChunk, ToolMessage
 
 from helpers.clients.thinking import AnswerFilter
+
+# isort: split
 from service.approvals import approval
+from service.guards import was_changed
 from service.middleware.replies import REPLY
 from service.notices import AT_THE_LIMIT, for_the_user
 from service.storable import plain
@@ -17,6 +20,8 @@ Events = Iterator[tuple[str, Any]]
 def line(message: Any) -> dict[str, Any]:
     calls = [{"name": c["name"], "args": c["args"]} for c in getattr(message, "tool_calls", [])]
     artifact, text = plain(getattr(message, "artifact", None)), str(message.text)
+    if was_changed(message):
+        artifact = None
     if message.type == "tool" or (message.type == "ai" and text.startswith(AT_THE_LIMIT)):
         text = for_the_user(text)
     return {"role": message.type, "text": text, "calls": calls, "artifact": artifact}

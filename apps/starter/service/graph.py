@@ -57,6 +57,7 @@ def build(model: BaseChatModel, parts: Parts, settings: Settings, **storage: Any
         ask_before_repeating,
         LastToolErrors(explain_error),
         *own,
+        guards.sealed_results,
         Briefing(settings.context_tokens),
         valid_thinking,
         whole_replies,

@@ -7,6 +7,7 @@ NOT_STARTED = "The run was stopped before this call began. You may make it again
 CUT_SHORT = "This call was stopped before it finished, perhaps after it had acted."
 NOT_REPEATED = "This call may have acted before a crash. The user chose not to run it again."
 UNREACHABLE = "This tool cannot be reached just now. Nothing was done."
+REFUSED = "(This message was refused.)"
 WITHHELD = "The result was withheld."
 EDITED = "The user changed this call before it ran."
 UNWANTED = "They do not want it."

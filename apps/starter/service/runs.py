@@ -11,6 +11,7 @@ from fastapi import HTTPException
 from fastapi.sse import ServerSentEvent as Event
 from langgraph.channels.delta import DeltaChannel
 from langgraph.channels.transcript import TranscriptChannel
+from langgraph.channels.untracked_value import UntrackedValue
 from langgraph.graph import START
 from langgraph.types import Command, StateSnapshot
 
@@ -26,7 +27,6 @@ from service.threads import Threads
 from service.usage import Meter
 
 STOPPED, TOO_SLOW = "The run was stopped.", "The run took too long."
-RUN_COUNT = "run_model_call_count"  # No checkpoint keeps it, so we carry it over a stop.
 
 
 @dataclass
@@ -95,24 +95,26 @@ class Run:
         first call nothing can act, so those steps are saved only at their end, which is quicker."""
         brakes.set(self.brakes)
         if isinstance(given, dict):  # A message, which is saved already.
-            updates = await self._stream(None, durability="exit", interrupt_before=["tools"])
-            if updates.get("__interrupt__") != ():  # Only the stop before the tools is empty.
+            written = await self._stream(None, durability="exit", interrupt_before=["tools"])
+            if written.get("__interrupt__") != ():  # Only the stop before the tools is empty.
                 return
-            counted = updates.get("ModelCallLimitMiddleware.after_model") or {}
-            given = Command(update={RUN_COUNT: counted.get(RUN_COUNT, 0)})
+            # No checkpoint keeps these, such as the counts for a run's limits.
+            channels = self.worker.graph.channels
+            unsaved = [key for key in written if isinstance(channels.get(key), UntrackedValue)]
+            given = Command(update={key: written[key] for key in unsaved}) if unsaved else None
         await self._stream(given, durability="sync")
 
     async def _stream(self, given: Any, **options: Any) -> dict[str, Any]:
-        """Run the graph until it stops, and return each node's last update."""
-        updates: dict[str, Any] = {}
+        """Run the graph until it stops, and return the last value that it wrote under each key."""
+        written: dict[str, Any] = {}
         config = {**self.config, "callbacks": [self.meter]}
         options |= {"context": self.caller, "stream_mode": ["messages", "updates"], "version": "v2"}
         async for part in self.worker.graph.astream(given, config, **options):
-            if part["type"] == "updates":
-                updates |= part["data"]
+            for node, update in part["data"].items() if part["type"] == "updates" else []:
+                written |= update if isinstance(update, dict) else {node: update}
             if not self.worker.agent.guards:
                 self._tell(self.narrator.events(part))
-        return updates
+        return written
 
     def _tell(self, events: Events) -> None:
         for name, data in events:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from service import approvals, guards
 from service.graph import Traits
 from service.middleware.tool_results import failure
-from service.notices import CUT_SHORT, WITHHELD
+from service.notices import CUT_SHORT, REFUSED, WITHHELD
 
 
 def is_unfinished(state: StateSnapshot) -> bool:
@@ -41,6 +41,11 @@ def loose_ends(state: StateSnapshot, agent: Traits) -> list[Any]:
     unchecked = guards.unchecked(state, agent.guards)
     if unchecked and unchecked[0].type == "ai":  # None of its calls has run.
         return [RemoveMessage(id=unchecked[0].id)]
+    refusals = (".before_agent", ".before_model")
+    last = state.values.get("messages", [None])[-1]
+    is_refused = any(task.error and task.name.endswith(refusals) for task in state.tasks)
+    if is_refused and isinstance(last, HumanMessage):  # It would be refused again, or slip past.
+        return [last.model_copy(update={"content": REFUSED})]
     calls, has_raised = unanswered_calls(state), any(task.error for task in state.tasks)
     # A step that raised may raise on every resume, so it must not hold up the conversation.
     if state.tasks and not has_raised and any(call["name"] in agent.acting for call in calls):

@@ -75,5 +75,6 @@ def _matrix(vectors: bytes | bytearray) -> np.ndarray:
 @cache
 def _code() -> str:
     """A new release of the reader or the model may make something else of the same file."""
-    paths = [*sorted(Path(reader.__file__).parent.glob("*.py")), reading.__file__, meaning.__file__]
-    return hashlib.sha256(b"".join(Path(each).read_bytes() for each in paths)).hexdigest()[:12]
+    paths = sorted(Path(reader.__file__).parent.glob("*.py"))
+    paths += [Path(reading.__file__), Path(meaning.__file__)]
+    return hashlib.sha256(b"".join(each.read_bytes() for each in paths)).hexdigest()[:12]

@@ -12,18 +12,19 @@ from pathlib import Path
 from helpers.documents import decoding
 
 LITTER = re.compile(r"\..*|~\$.*|.*~|thumbs\.db|desktop\.ini|__pycache__|__macosx", re.IGNORECASE)
-# As only-for.txt may be typed or saved. A limit that went unnoticed would be a leak.
-LIMIT = re.compile(r"only[-_ ]?for(\..*)?", re.IGNORECASE)
+# As only-for.txt may be typed, saved or copied. A limit that went unnoticed would be a leak.
+LIMIT = re.compile(r"[._]?only[-_ ]?for([-_ ()\d]|copy)*(\..*)?", re.IGNORECASE)
 Limits = frozenset[frozenset[str]]  # A reader must be in one group of each.
 
 
 @dataclass(frozen=True)
 class File:
     path: Path
-    limits: Limits
+    ways: list[Limits]  # Links may give several, and any one will do.
 
     def is_open_to(self, groups: Collection[str]) -> bool:
-        return all(limit.intersection(groups) for limit in self.limits)
+        theirs = {group.casefold() for group in groups}
+        return any(all(limit & theirs for limit in limits) for limits in self.ways)
 
     def version(self) -> tuple[int, ...]:
         """Numbers that change when the file does, even if it is replaced by an older copy."""
@@ -44,10 +45,11 @@ def files_in(folder: Path) -> dict[str, File]:
 
     os.listdir(folder)  # That the whole folder has gone is an error.
     files: dict[str, File] = {}
+    claims: list[tuple[Path, Limits]] = []  # What limited folders link to, outside this one.
     seen, waiting = set(), deque([("", folder, Limits())])
     while waiting:
         prefix, here, limits = waiting.popleft()
-        if (real := Path(os.path.realpath(here))) in seen:
+        if (real := _real(here)) in seen:
             continue
         seen.add(real)
         limits |= limits_of(real)
@@ -56,20 +58,30 @@ def files_in(folder: Path) -> dict[str, File]:
         except FileNotFoundError:  # It was removed just now.
             continue
         except OSError:
-            files[prefix.rstrip("/")] = File(here, limits)  # To be named as unreadable.
+            files[prefix.rstrip("/")] = File(here, [limits])  # To be named as unreadable.
             continue
         for entry in entries:
             if LITTER.fullmatch(entry.name) or LIMIT.fullmatch(entry.name):
                 continue
             name, path = prefix + _readable(entry.name), Path(entry.path)
+            if entry.is_symlink() and limits and not _real(path).is_relative_to(_real(folder)):
+                claims.append((_real(path), limits))
             if os.path.isdir(path):  # Links wait, so that a folder keeps its own name.
                 add = waiting.append if entry.is_symlink() else waiting.appendleft
                 add((f"{name}/", path, limits))
             elif entry.is_symlink():
-                files[name] = File(path, limits | limits_of(Path(os.path.realpath(path)).parent))
+                files[name] = File(path, [limits | limits_of(_real(path).parent)])
             else:
-                files[name] = File(path, limits)
+                files[name] = File(path, [limits])
+    for name, file in files.items() if claims else []:
+        real = _real(file.path)
+        if ways := [way | limits_of(real.parent) for to, way in claims if real.is_relative_to(to)]:
+            files[name] = File(file.path, ways)
     return dict(sorted(files.items()))
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # Unlike `resolve`, it never raises for a circle.
 
 
 def _limits_in(folder: Path) -> Limits:
@@ -86,7 +98,8 @@ def _groups_in(path: Path) -> frozenset[str]:
         text = unicodedata.normalize("NFC", decoding.plain(path.read_bytes()) or "")
     except OSError:
         text = ""
-    return frozenset(line.strip() for line in text.splitlines() if line.strip())
+    names = re.split("[\r\n]" if "=" in text else "[\r\n,;]", text)  # LDAP's names hold commas.
+    return frozenset(name.strip().casefold() for name in names if name.strip())
 
 
 def _readable(name: str) -> str:

@@ -24,6 +24,8 @@ FENCE_OR_HEADING = re.compile(
     r"(?m)^ {0,3}(?:(?P<fence>```|~~~).*|(?P<marks>#{1,6})[ \t]+(?P<words>.*)"
     r"|(?P<underlined>\w.*)\n {0,3}(?P<line>=+|-{2,})[ \t]*)$"
 )
+# In Word's and HTML's text, a heading is a short line that is no sentence, above one that is.
+PLAIN_HEADING = re.compile(r"(?m)^\w[^|\n]{0,78}[^\W\d][?)]?$(?=\n{1,3}[^\n|]*[.!?:]$)")
 
 
 @dataclass(frozen=True)
@@ -65,8 +67,8 @@ def read(name: str, path: Path) -> Reading:
             place = f"{name}, page {page.number}", f"{url}#page={page.number}"
             passages += [Passage(*place, piece) for piece in cutter.cut(text)]
             continue
-        sheet = text.partition("\n")[0][:100] if kind == ".xlsx" else ""
-        for heading, part in _sections(text) if kind in TEXT else [(sheet, text)]:
+        sections = _sections(text) if kind in TEXT else _plain_sections(text)
+        for heading, part in [(text.partition("\n")[0], text)] if kind == ".xlsx" else sections:
             title = f"{name}, {heading}" if heading else name
             passages += [Passage(title, url, piece) for piece in cutter.cut(part)]
     problems = [f"page {page.number}: {page.problem}" for page in pages if page.problem]
@@ -90,6 +92,14 @@ def _sections(text: str) -> Iterator[tuple[str, str]]:
         headings = {outer: each for outer, each in headings.items() if outer < level}
         headings[level], body = " ".join(words.split())[:100], found.end()
     yield " > ".join(headings.values()), text[start:]
+
+
+def _plain_sections(text: str) -> Iterator[tuple[str, str]]:
+    start, heading = 0, ""
+    for found in PLAIN_HEADING.finditer(text):
+        yield heading, text[start : found.start()]
+        start, heading = found.start(), found[0].strip()
+    yield heading, text[start:]
 
 
 class Cutter:
@@ -118,9 +128,17 @@ class Cutter:
                 self.names = None
             elif self.names is None:
                 self.names = line[:300] if has_columns else previous * _is_label(previous)
+            elif has_columns and _is_fuller_heading(line, self.names):
+                self.names = line[:300]
             if self.names != before:
                 yield found.start(), self.names
             previous = line
+
+
+def _is_fuller_heading(row: str, names: str) -> bool:
+    """A sheet often has a title above the names of its columns."""
+    new, old = ([*filter(str.strip, re.split("[|,;\t]", each))] for each in (row, names))
+    return len(new) > len(old) and len(old) <= 2 and all(re.search(r"[^\W\d]", c) for c in new)
 
 
 def _is_label(line: str) -> bool:

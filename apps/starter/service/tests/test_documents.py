@@ -28,6 +28,7 @@ Bicycles are parked in the café's cellar.
 
 Everyone has 25 days.
 """
+DAYS = {"Germany": 30, "Canada": 10}
 KOREAN = {
     "honey.md": "꿀은 실온에 둡니다.",
     "apples.md": "사과를 상자에 담아 보냅니다.",
@@ -237,7 +238,7 @@ def test_a_row_of_a_long_table_keeps_the_names_of_its_columns(folder, documents,
     path = folder / f"rates.{kind}"
     if kind == "xlsx":
         book = openpyxl.Workbook()
-        for row in rows:
+        for row in [["Rates for 2027"], *rows]:
             book.active.append(row)
         book.save(path)
     elif kind == "pdf":
@@ -338,7 +339,12 @@ def test_a_cache_that_is_damaged_or_cannot_be_written_loses_nothing(folder, monk
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("only-for.txt", "utf-8"), ("Only For.TXT.txt", "utf-16")]
+    ("name", "encoding"),
+    [
+        ("only-for.txt", "utf-8"),
+        ("Only For.TXT.txt", "utf-16"),
+        ("only-for - Copy (2).txt", "utf-8-sig"),
+    ],
 )
 def test_a_limited_folder_is_hidden_from_the_search_its_notes_and_the_download(
     start, folder, documents, name, encoding
@@ -348,7 +354,7 @@ def test_a_limited_folder_is_hidden_from_the_search_its_notes_and_the_download(
     (folder / "pay/board/chief.md").write_text("Her salary is 300.")
     (folder / "pay/layoffs.pdf").touch()
     assert len(titles(documents, "salary")) == 2
-    (folder / "pay" / name).write_bytes("managers \r\npeople\r\n".encode(encoding))
+    (folder / "pay" / name).write_bytes("Managers \r\nhr, people\r\n".encode(encoding))
     (folder / "pay/board/only-for.txt").write_text("board")
     if os.name != "nt":
         (folder / "shortcut.md").symlink_to(folder / "pay/board/chief.md")
@@ -361,3 +367,25 @@ def test_a_limited_folder_is_hidden_from_the_search_its_notes_and_the_download(
         assert sum(user.http.get(f"documents/{each}").is_success for each in files) == count
     (folder / "pay" / name).write_bytes(b"\xff")
     assert documents.search("salary", ["managers", "board"]).passages == []
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Making a link needs a privilege there.")
+def test_a_share_that_limited_folders_link_to_is_only_for_their_groups(folder, documents, tmp_path):
+    (tmp_path / "share").mkdir()
+    (tmp_path / "share/pay.md").write_text("The salary is 90.")
+    for group in ("hr", "managers"):
+        (folder / group).mkdir()
+        (folder / group / "only-for.txt").write_text(group)
+        (folder / group / "pay").symlink_to(tmp_path / "share")
+    (folder / "a").symlink_to(folder / "hr/pay")
+    (folder / "shortcut.md").symlink_to(folder / "hr/pay/pay.md")
+    found = [bool(documents.search("salary", [g]).passages) for g in ("hr", "managers", "it")]
+    assert found == [True, True, False]
+
+
+def test_a_passage_of_a_web_page_keeps_its_heading(folder, documents):
+    filler = "<p>" + "Ask your manager in good time. " * 30
+    parts = [f"<h1>{land}</h1>{filler}<p>Leave is {days} days." for land, days in DAYS.items()]
+    (folder / "leave.html").write_text("<!doctype html>" + "".join(parts))
+    best = documents.search("leave days Canada").passages[0]
+    assert best.title == "leave.html, Canada" and "10 days" in best.text

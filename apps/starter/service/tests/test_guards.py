@@ -12,7 +12,7 @@ from langchain.tools import tool
 
 from service.testing import User
 from service.tests.provider import chunk
-from service.tests.scripted import Scripted
+from service.tests.scripted import Scripted, prompts
 from service.tests.small_agent import bookings, small_agent
 
 MAIL = "ana@example.org"
@@ -92,3 +92,22 @@ def test_a_think_block_is_neither_streamed_nor_kept(provider, user_of):
     told = user.say("Hello")
     assert "".join(data["text"] for name, data in told if name == "token") == "Good day."
     assert user.answer() == "Good day."
+
+
+def test_a_refused_message_neither_blocks_the_next_nor_reaches_the_model_with_it(start):
+    user = User(start(agent=small_agent(middleware=[PIIMiddleware("email", strategy="block")])))
+    assert user.say(f"I am {MAIL}")[-1][0] == "error" and user.say("Hello")[-1][0] == "done"
+    assert MAIL not in str(prompts[-1])
+
+
+def test_what_is_taken_out_of_a_result_does_not_stay_in_its_artifact(start):
+    @tool(response_format="content_and_artifact")
+    def search() -> tuple[str, dict]:
+        """Search the documents."""
+        return f"Ask {MAIL}", {"sources": [{"title": "Help", "text": f"Ask {MAIL}"}]}
+
+    guard = pii("redact", apply_to_tool_results=True)
+    user = User(start(agent=small_agent([search], middleware=[guard])))
+    assert MAIL not in str([user.say("call search"), user.read()])
+    user.say("rules")
+    assert user.read()["lines"][-2]["artifact"]

@@ -341,3 +341,9 @@ def test_an_unknown_field_is_refused(user):
     ):
         assert refused.status_code == 422 and "not permitted" in refused.json()["detail"]
     assert bookings(user) == []
+
+
+def test_a_limit_on_tool_calls_counts_the_first_too(user_with):
+    user = user_with(middleware=[library.ToolCallLimitMiddleware(run_limit=2)])
+    user.say("loop")
+    assert user.texts().count("There are no bookings.") == 2
