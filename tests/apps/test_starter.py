@@ -200,7 +200,7 @@ def test_a_database_of_the_first_release_opens_whole_and_goes_on(
     ):
         for path, reply in old["replies"].items():
             now = http.get(path).json()
-            for line in reply["lines"] if "lines" in reply else []:
+            for line in reply["lines"] if path.startswith("/threads/") else []:
                 if line["text"].startswith("User rejected"):  # Those words were for the model.
                     line["text"] = "You rejected this."
             assert (without_new_fields(now) if "lines" in reply else now) == reply
