@@ -44,7 +44,7 @@ def error_in(shown):
 
 
 FIRST_PROMPTS = [(lesson.stem[:2], first_prompt(lesson)) for lesson in files.lessons()]
-THROUGH_A_SERVER = [("13", '"message": "How long'), ("27", "Do you offer gift")]
+THROUGH_A_SERVER = [("13", '"message": "How long'), ("27", "How much holiday")]
 
 
 @pytest.mark.parametrize(("lesson", "prompt"), FIRST_PROMPTS + THROUGH_A_SERVER)
