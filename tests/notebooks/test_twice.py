@@ -20,7 +20,7 @@ def test_any_cell_can_be_run_again(lesson):
     earliest = 2  # 0 installs, and 1 sets up.
     for number in range(len(code)):
         order += [number, number]
-        if "stops" in code[number].metadata.get("tags", []):  # A server that cells above need.
+        if "stops" in code[number].metadata.get("tags", []):  # It ends what cells above need.
             earliest = number
         if "helpers.check(" not in code[number].source:
             order += range(max(number - BACK, earliest), number + 1)
