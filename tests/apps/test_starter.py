@@ -201,10 +201,10 @@ def test_a_database_of_the_first_release_opens_whole_and_goes_on(
         for path, reply in old["replies"].items():
             now = http.get(path).json()
             for line in reply["lines"] if path.startswith("/threads/") else []:
-                # Those words were for the model.
-                line["text"] = line["text"].replace(
-                    "The user changed this call", "You changed this"
-                )
+                if line["role"] == "tool":  # Those words were for the model.
+                    line["text"] = line["text"].replace(
+                        "The user changed this call", "You changed this"
+                    )
             assert (without_new_fields(now) if "lines" in reply else now) == reply
         titled = [each for each in old["replies"]["/threads"] if each["title"]]
         paths = {each["title"]: f"/threads/{each['id']}" for each in titled}
