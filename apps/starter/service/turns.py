@@ -42,7 +42,7 @@ def loose_ends(state: StateSnapshot, agent: Traits) -> list[Any]:
     if unchecked and unchecked[0].type == "ai":  # None of its calls has run.
         return [RemoveMessage(id=unchecked[0].id)]
     refusals = (".before_agent", ".before_model")
-    last = state.values.get("messages", [None])[-1]
+    last = (state.values.get("messages") or [None])[-1]  # A middleware may have removed all.
     is_refused = any(task.error and task.name.endswith(refusals) for task in state.tasks)
     if is_refused and isinstance(last, HumanMessage):  # It would be refused again, or slip past.
         return [last.model_copy(update={"content": REFUSED})]
