@@ -17,10 +17,12 @@ AGENT = """
 from pathlib import Path
 from projects import designs
 
+HERE = Path(__file__).parent  # A stopped sitting's thread may outlive the test's chdir.
+
 def build(model, tools, checkpointer):
-    with open("built", "a") as count:
+    with open(HERE / "built", "a") as count:
         count.write("x")
-    if str(Path("built").stat().st_size) == Path("stop").read_text():
+    if str((HERE / "built").stat().st_size) == (HERE / "stop").read_text():
         raise KeyboardInterrupt
     return designs.by_hand(model, tools, checkpointer)
 
