@@ -9,6 +9,7 @@ hooks:  # They run in this order.
   - website/downloads.py
   - website/languages.py
   - website/search.py
+  - website/browser/hook.py
 extra_css: [course.css]
 extra: {alternate: true}  # Puts theme/partials/alternate.html, the language switch, in the header.
 theme:

@@ -6,7 +6,19 @@ from unittest.mock import patch
 
 from helpers.config import settings
 
-from . import agent, bills, building, chef, documents, install, lessons, replay, search, starter
+from . import (
+    agent,
+    bills,
+    browser,
+    building,
+    chef,
+    documents,
+    install,
+    lessons,
+    replay,
+    search,
+    starter,
+)
 
 PARTS = {
     "setup": replay.start_up,
@@ -21,6 +33,7 @@ PARTS = {
     "chef": chef.measure,
     "starter": starter.measure,
     "search": search.measure,
+    "browser": browser.measure,
     "install": install.measure,
 }
 

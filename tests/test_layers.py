@@ -29,8 +29,8 @@ MAY_USE = {
     "apps.support": [],
     "data": ["helpers"],
     "exercises": ["helpers", "agent_replay", "apps"],
-    "website": ["helpers", "course_tools"],
-    "benchmarks": ["helpers", "agent_replay", "course_tools", "apps", "data"],
+    "website": ["helpers", "course_tools", "agent_replay"],
+    "benchmarks": ["helpers", "agent_replay", "course_tools", "apps", "data", "website"],
 }
 PACKAGES = {name for name in MAY_USE if "." not in name}
 APPS = [f"apps.{path.name}" for path in (ROOT / "apps").iterdir() if any(path.rglob("*.py"))]

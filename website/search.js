@@ -36,6 +36,17 @@
 
   // ---- The query
 
+  // What Korean readers type, where the Korean edition has another word, or only the English does.
+  const OTHER_WORDS = {
+    메모리: "기억 memory", 히스토리: "기록 history", 툴: "도구", 펑션: "함수", 환각: "hallucination",
+    할루시네이션: "hallucination", 탈옥: "jailbreak", 배포: "deploy", 제이슨: "json", 요금: "비용",
+  };
+  const inOurWords = (word) => {
+    const typed = Object.keys(OTHER_WORDS).find((each) =>
+      word === each || (word.startsWith(each) && ENDING.test(word.slice(each.length))));
+    return typed ? OTHER_WORDS[typed].split(" ") : [word];
+  };
+
   const isKnown = (word) => knownStems.has(stemOf(word));
 
   // A compound that no page has, such as RateLimitError or 대화기록, is looked up by its parts.
@@ -55,7 +66,7 @@
 
   const rewrite = (query) => {
     const bare = query.replace(/(\w)([가-힣]+)/g, (all, last, rest) => (ENDING.test(rest) ? last : all));
-    const words = wordsOf(bare).flatMap(partsOf).map((word) => word.toLowerCase());
+    const words = wordsOf(bare).flatMap(inOurWords).flatMap(partsOf).map((word) => word.toLowerCase());
     return words.filter(lunr.stopWordFilter).map(clauseOf).join(" ");
   };
 

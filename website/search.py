@@ -2,6 +2,8 @@
 
 import json
 import posixpath
+import re
+import tomllib
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
@@ -13,6 +15,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 
 from course_tools import editions
+from helpers.config.files import LESSONS
 from website.translations import ENGLISH, originals
 
 WHICH_LESSON = "docs/which-lesson.html"
@@ -39,7 +42,7 @@ def on_post_build(config: MkDocsConfig) -> None:
             section["boost"] *= MANUAL_BOOST
         if page == WHICH_LESSON:
             section["text"] = ""  # Or this page would compete with the lessons that it points to.
-    index["docs"] += _rows(site / WHICH_LESSON)
+    index["docs"] += [*_rows(site / WHICH_LESSON), *_questions()]
     _label_languages(index["docs"])
     path.write_text(json.dumps(index, ensure_ascii=False), encoding="utf-8")
 
@@ -55,6 +58,16 @@ def _label_languages(sections: list[dict[str, Any]]) -> None:
         name = urldefrag(section["location"]).url.replace("index.html", "README.html")
         name = name.removesuffix(".html") + ".md"
         section.update(translated.get(name, {"language": ENGLISH, "original": name}))
+
+
+def _questions() -> Iterator[dict[str, Any]]:
+    asked = tomllib.loads(Path(__file__).with_name("questions.toml").read_text(encoding="utf-8"))
+    for lesson, questions in asked.items():
+        for number, question in enumerate(questions):
+            edition = "ko/" if re.search("[가-힣]", question) else ""
+            page = f"notebooks/{edition}{LESSONS[int(lesson)]}.html"
+            place = {"location": f"{page}#question-{number}", "target": f"{page}#"}
+            yield place | {"title": escape(question), "text": "", "boost": ROW_BOOST}
 
 
 def _rows(page: Path) -> Iterator[dict[str, Any]]:

@@ -30,10 +30,10 @@ def originals(language: str) -> dict[str, str]:
 
 
 def say(language: str, phrase: str) -> str:
-    return _phrases(language).get(phrase, phrase)
+    return phrases(language).get(phrase, phrase)
 
 
 @cache
-def _phrases(language: str) -> dict[str, str]:
+def phrases(language: str) -> dict[str, str]:
     path = Path(__file__).with_name("words") / f"{language}.toml"
     return tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}

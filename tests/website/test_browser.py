@@ -120,3 +120,10 @@ def test_these_tests_would_notice_a_request_to_another_host(visitor, site, close
     with pytest.raises(AssertionError, match=closed_host), visitor() as page:
         page.goto(site)
         page.evaluate("url => fetch(url).catch(() => null)", f"http://{closed_host}/badge.svg")
+
+
+def test_no_code_overflows_on_a_laptop(page, site):
+    page.set_viewport_size({"width": 1280 - 15, "height": 800})  # Less a scroll bar.
+    page.goto(f"{site}notebooks/{LESSONS[27]}.html")
+    hidden = "boxes => boxes.map(box => box.scrollWidth - box.clientWidth)"
+    assert set(page.locator("article pre > code").evaluate_all(hidden)) == {0}

@@ -63,7 +63,7 @@ def test_the_switch_on_a_page_with_no_translation_leads_to_the_korean_readme(pag
     page.goto(f"{site}notebooks/{LESSONS[14]}.html")
     follow(page.locator("header").get_by_role("link", name="한국어"))
     expect(page).to_have_url(f"{site}README.ko.html")
-    follow(page.locator(".md-button--primary"))
+    follow(page.get_by_role("link", name="00강 읽기"))
     expect(page).to_have_url(f"{site}notebooks/ko/{LESSONS[0]}.html")
 
 

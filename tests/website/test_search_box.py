@@ -1,6 +1,8 @@
 """The site's search in a real browser, in English and in Korean."""
 
 import re
+import tomllib
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -130,3 +132,32 @@ def test_a_lesson_is_listed_once_in_the_reader_s_language(english, korean, site)
 def test_the_other_language_is_found_when_only_it_has_the_answer(english, korean, site):
     assert search(korean, "observability")[0] == f"{site}notebooks/{LESSONS[26]}.html"
     assert f"{site}notebooks/ko/{LESSONS[1]}.html" in search(english, "리듀서를")
+
+
+@pytest.mark.parametrize(
+    ("query", "lessons"),
+    [
+        ("how do I make my chatbot remember previous messages", [1, 8]),
+        ("chat history", [8]),
+        ("hallucination", [6, 16]),
+        ("jailbreak", [17]),
+        ("reduce cost", [8]),
+        ("persist state", [8]),
+        ("add a system prompt", [0]),
+        ("메모리를", [1, 8]),
+    ],
+)
+def test_a_beginner_s_first_question_finds_its_lesson(english, query, lessons):
+    assert lessons_found(english, query) & {*lessons}
+
+
+def test_forty_five_of_fifty_questions_written_without_the_index_find_their_lesson(english):
+    asked = tomllib.loads(Path(__file__).with_name("held_out.toml").read_text(encoding="utf-8"))
+    missed = [
+        query for query, right in asked.items() if not lessons_found(english, query) & {*right}
+    ]
+    assert len(asked) == 50 and len(missed) <= 5, missed
+
+
+def lessons_found(page, query):
+    return {int(n) for address in search(page, query) for n in re.findall(r"/(\d\d)_", address)}

@@ -21,7 +21,7 @@ ROOT = files.course_folder()
 
 @pytest.fixture(scope="module")
 def pages(built):
-    paths = set(built.rglob("*.html")) - {built / "404.html"}
+    paths = {*built.rglob("*.html")} - {built / "404.html", *built.glob("run/**/*.html")}
     return {path: BeautifulSoup(path.read_bytes(), "html.parser") for path in paths}
 
 
