@@ -53,7 +53,7 @@ const opened = (async () => {
   return { context, contents: jupyterapp.serviceManager.contents };
 })();
 
-opened.then(async ({ context }) => {
+const started = opened.then(async ({ context }) => {
   const isOld = lesson.release && context.model.getMetadata("course")?.release !== lesson.release;
   if (isOld) {
     const renew = button("This lesson has changed: move my answers to the new version", async () => {
@@ -86,7 +86,7 @@ function tell(...children) {
 }
 
 async function runAll() {
-  await opened;
+  await started;
   const notebook = jupyterapp.shell.currentWidget.content, place = notebook.activeCellIndex;
   notebook.widgets.forEach((cell) => notebook.select(cell));
   jupyterapp.commands.execute("notebook:run-cell"); // The menu's Run All jumps to the last cell.
