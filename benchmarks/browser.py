@@ -15,6 +15,8 @@ from helpers.config import files
 from website.browser import driver
 from website.picture import BROWSER
 
+from . import install
+
 FIRST_ANSWER = f"""() => [...{driver.MODEL}.cells].some(
     cell => cell.executionCount && /invoke|stream/.test(cell.sharedModel.source)
         && cell.outputs.length)"""
@@ -57,3 +59,4 @@ def measure() -> None:
             print(f"{lesson}: {seconds:.1f} s; {plain:.1f} MB, or {packed:.1f} MB with gzip")
         browser.close()
     host.shutdown()
+    install.measure(["run LESSON=00"])

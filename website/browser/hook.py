@@ -21,7 +21,7 @@ ROOT, HERE = course_folder(), Path(__file__).parent
 COURSE_FILES = """
     helpers/**/*.py replay/agent_replay/*.py exercises/**/*.py apps/archive/**/*.*
     website/browser/kernel/*.py data/figures/* data/corpus/* data/handbook/**/*.*
-    data/accounts/* apps/errand/*.py
+    data/accounts/* data/documents/* apps/errand/*.py
 """.split()  # noqa: SIM905
 # JupyterLite installs none of these, since start.mjs has put them in place.
 INSTALLED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
@@ -71,7 +71,11 @@ def _build_jupyterlite(tools: Path, folder: Path, run: Path) -> None:
     for path in notebooks.offered():
         _write(folder / "files" / notebooks.name_of(path), notebooks.for_the_browser(path))
     _write(folder / "jupyter-lite.json", {"jupyter-config-data": SETTINGS})
-    build = {"apps": ["notebooks", "tree"], "no_sourcemaps": True, "no_unused_shared_packages": True}
+    build = {
+        "apps": ["notebooks", "tree"],
+        "no_sourcemaps": True,
+        "no_unused_shared_packages": True,
+    }
     build |= {"ignore_sys_prefix": True, "federated_extensions": [str(tools / libraries.KERNEL)]}
     _write(folder / "jupyter_lite_config.json", {"LiteBuildConfig": build})
     command = [sys.executable, "-m", "jupyterlite_core", "build", f"--output-dir={run}"]

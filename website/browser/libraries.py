@@ -111,8 +111,8 @@ def _with_dependencies(names: Iterable[str]) -> list[str]:
 def _download_scripts(folder: Path) -> None:
     for name, version in SCRIPTS.items():
         archive = folder / run("npm", "pack", "--silent", f"{name}@{version}", cwd=folder).strip()
-        with tarfile.open(archive) as package:
-            package.extractall(folder / "npm", filter="data")
+        with tarfile.open(archive) as contents:
+            contents.extractall(folder / "npm", filter="data")
         archive.unlink()
     package, python = folder / "npm/package", folder / "python"
     for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"):

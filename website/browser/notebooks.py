@@ -20,7 +20,7 @@ NOTICE = (
     "**This cell needs {}, so it does not run in a browser.** "
     "To run it, get the course and type `make lab`."
 )
-SAVED = " Here is what it showed when it ran on a computer:"
+SAVED = " Here is what it showed on a computer, with no edits:"
 STUB = re.compile(r"^(?:async def|def|class) (\w+)(?s:.*)^ +\.\.\.$|^(\w+) = \.\.\.", re.MULTILINE)
 
 
@@ -58,6 +58,7 @@ def cells_that_cannot_run() -> list[dict[str, Any]]:
     """For the kernel, which knows such a cell by its lesson and its text."""
     return [
         {"lesson": path.stem, "text": _limit_of(cell), "outputs": _in_place_of(cell)}
+        | {"source": cell.source}
         for path, language in offered().items()
         for cell in nbformat.read(path, as_version=4).cells
         if language == translations.ENGLISH and _limit_of(cell)
@@ -79,7 +80,7 @@ def _in_place_of(cell: NotebookNode) -> list[NotebookNode]:
     if not (text := _limit_of(cell)):
         return []
     words = NOTICE.format(LIMITS["cells"][text]) + (SAVED if cell.outputs else "")
-    shown = [({"text/markdown": words, "text/plain": words}, {})]
+    shown: list[tuple[Any, Any]] = [({"text/markdown": words, "text/plain": words}, {})]
     for output in cell.outputs:
         shown.append(
             (output.get("data") or {"text/plain": output.text}, output.get("metadata", {}))

@@ -4,6 +4,7 @@ import json
 import logging
 import subprocess
 import threading
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -33,10 +34,13 @@ def install(shell: Any) -> None:
         return real_setup(name, **options)
 
     def replace_the_cell(lines: list[str]) -> list[str]:
-        for number, cell in enumerate(cells):
-            if cell["lesson"] == lesson and cell["text"] in "".join(lines):
-                return [f"%saved_output {number}\n"]
-        return lines
+        code = "".join(lines)
+        likeness = {
+            number: SequenceMatcher(None, cell["source"], code).ratio()
+            for number, cell in enumerate(cells)
+            if cell["lesson"] == lesson and cell["text"] in code
+        }
+        return [f"%saved_output {max(likeness, key=likeness.__getitem__)}\n"] if likeness else lines
 
     def saved_output(number: str) -> None:
         for output in cells[int(number)]["outputs"]:

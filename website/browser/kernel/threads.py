@@ -28,9 +28,9 @@ class Loop(asyncio.BaseEventLoop):
 def stand_in() -> None:
     import anyio.to_thread
 
-    ThreadPoolExecutor.submit = _submit  # type: ignore[method-assign,assignment]
+    ThreadPoolExecutor.submit = _submit  # type: ignore[method-assign]
     # Each job has finished before the next is given, so that is their order.
-    concurrent.futures.as_completed = lambda futures, timeout=None: iter([*futures])
+    concurrent.futures.as_completed = lambda fs, timeout=None: iter([*fs])  # type: ignore[list-item]
     anyio.to_thread.run_sync = _run_sync  # type: ignore[assignment]
     # Pyodide's own works only in some browsers, and hides the error that lesson 02 shows.
     asyncio.run = partial(asyncio.runners.run, loop_factory=Loop)  # type: ignore[call-arg]
@@ -38,13 +38,19 @@ def stand_in() -> None:
 
 def _submit(pool: Any, job: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
     future, loop = Future[Any](), asyncio._get_running_loop()
-    asyncio._set_running_loop(None)  # As in a new thread.
+    task = asyncio.current_task(loop) if loop else None
+    # A new thread would be in no task, and have no running loop.
+    if loop and task:
+        asyncio.tasks._leave_task(loop, task)
+    asyncio._set_running_loop(None)
     try:
         future.set_result(job(*arguments, **options))
     except BaseException as error:
         future.set_exception(error)
     finally:
         asyncio._set_running_loop(loop)
+        if loop and task:
+            asyncio.tasks._enter_task(loop, task)
     return future
 
 
