@@ -38,7 +38,9 @@ def stand_in(draw: Callable[[str, str], str]) -> None:
     def render(
         picture: Any, text: str, alt: str, prog: str = "dot"
     ) -> tuple[dict[str, str], dict[str, Any]]:
-        svg = base64.b64encode(draw(picture.string(), prog).encode()).decode()
+        # This Graphviz has no fonts, but knows the widths of Helvetica's letters.
+        source = picture.string().replace(graphs.FONT, "Helvetica")
+        svg = base64.b64encode(draw(source, prog).encode()).decode()
         image = f'<img src="data:image/svg+xml;base64,{svg}" alt="{html.escape(alt)}">'
         return {"text/plain": text, "text/html": image}, {}
 
