@@ -59,7 +59,7 @@ def test_the_typed_chat_skips_blank_lines_and_a_miss_is_short(kernel):
     ("lesson", "words"),
     [
         pytest.param("12", "assistants.search()", id="langgraph dev"),
-        pytest.param("13", "def first_turn", id="the chef"),
+        pytest.param("13", "/chat-input/stream", id="the chef"),
         pytest.param("18", 'request("tools/list")', id="the pantry"),
     ],
 )
