@@ -21,7 +21,7 @@ ROOT, HERE = course_folder(), Path(__file__).parent
 COURSE_FILES = """
     helpers/**/*.py replay/agent_replay/*.py exercises/**/*.py apps/archive/**/*.*
     website/browser/kernel/*.py data/figures/* data/corpus/* data/handbook/**/*.*
-    data/accounts/* data/documents/* apps/errand/*.py
+    data/accounts/* data/documents/caterers.toml apps/errand/*.py
 """.split()  # noqa: SIM905
 # JupyterLite installs none of these, since start.mjs has put them in place.
 INSTALLED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
@@ -75,8 +75,9 @@ def _build_jupyterlite(tools: Path, folder: Path, run: Path) -> None:
         "apps": ["notebooks", "tree"],
         "no_sourcemaps": True,
         "no_unused_shared_packages": True,
+        "ignore_sys_prefix": True,
+        "federated_extensions": [str(tools / libraries.KERNEL)],
     }
-    build |= {"ignore_sys_prefix": True, "federated_extensions": [str(tools / libraries.KERNEL)]}
     _write(folder / "jupyter_lite_config.json", {"LiteBuildConfig": build})
     command = [sys.executable, "-m", "jupyterlite_core", "build", f"--output-dir={run}"]
     libraries.run(*command, cwd=folder, env=os.environ | {"PYTHONPATH": str(tools)})

@@ -57,11 +57,10 @@ def for_the_browser(path: Path) -> NotebookNode:
 def cells_that_cannot_run() -> list[dict[str, Any]]:
     """For the kernel, which knows such a cell by its lesson and its text."""
     return [
-        {"lesson": path.stem, "text": _limit_of(cell), "outputs": _in_place_of(cell)}
-        | {"source": cell.source}
+        {"lesson": path.stem, "text": text, "source": cell.source, "outputs": _in_place_of(cell)}
         for path, language in offered().items()
         for cell in nbformat.read(path, as_version=4).cells
-        if language == translations.ENGLISH and _limit_of(cell)
+        if language == translations.ENGLISH and (text := _limit_of(cell))
     ]
 
 

@@ -30,4 +30,4 @@ def _dumps(value: Any) -> bytes:
 
 
 async def _no_installer(arguments: list[str]) -> str:
-    return "get_ipython().run_line_magic('needs', 'a network')"
+    return "get_ipython().run_line_magic('needs', 'an installer')"
