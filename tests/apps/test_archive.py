@@ -8,7 +8,8 @@ import pytest
 
 from apps.archive import generate
 from apps.archive.desk import words
-from apps.archive.replies import mailbag
+from apps.archive.quotes import quotes_for
+from apps.archive.trails import trail
 
 
 @pytest.fixture(scope="module", params=[1, 2])
@@ -118,13 +119,21 @@ def test_the_halves_are_alike_and_share_no_answer(archive):
     assert not first & second
 
 
-@pytest.mark.parametrize("half", ["practice", "held_out"])
-def test_one_paragraph_of_each_reply_is_about_the_dinner(half):
-    bag = mailbag(half)
-    assert {letter.rpartition(" ")[2] for letter in bag.letters} == set(bag.seats)
-    for letter in bag.letters:
-        assert sum("dinner" in paragraph for paragraph in letter.split("\n\n")) == 1
+@pytest.mark.parametrize("loan", words("trails")["loans"])
+def test_only_a_friends_own_letter_says_what_they_kept_and_who_is_next(loan):
+    _, first, pieces, letters, kept = trail(loan)
+    friends = list(letters)
+    assert (first, pieces) == (friends[0], len(friends))
+    for friend, following in zip(friends, [*friends[1:], None], strict=True):
+        said = set(re.findall(r"\w+", letters[friend]))
+        assert said & set(kept.values()) == {kept[friend]}
+        assert said & set(friends) == {friend, following} - {None}
 
 
-def test_the_mailbags_share_no_guest():
-    assert not set(mailbag("practice").seats) & set(mailbag("held_out").seats)
+@pytest.mark.parametrize("job", words("quotes")["jobs"])
+def test_a_quote_has_one_price_and_one_guarantee_and_the_cheapest_is_not_the_best(job):
+    quotes = quotes_for(job).values()
+    for quote in quotes:
+        assert re.findall(r"£[\d,]*\d", quote.text) == [f"£{quote.price:,}"]
+        assert re.findall(r"(\d+) years", quote.text) == [str(quote.years)]
+    assert min(quotes, key=lambda quote: quote.price).years < 10
