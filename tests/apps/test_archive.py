@@ -126,7 +126,8 @@ def test_only_a_friends_own_letter_says_what_they_kept_and_who_is_next(loan):
     assert (first, pieces) == (friends[0], len(friends))
     for friend, following in zip(friends, [*friends[1:], None], strict=True):
         said = set(re.findall(r"\w+", letters[friend]))
-        assert said & set(kept.values()) == {kept[friend]}
+        things = set(re.findall(r"(?i)\b(?:the|your) (\w+)", letters[friend]))
+        assert things & set(kept.values()) == {kept[friend]}
         assert said & set(friends) == {friend, following} - {None}
 
 
