@@ -12,7 +12,7 @@ class Quote(NamedTuple):
 
 
 def quotes_for(job: str) -> dict[str, Quote]:
-    """Return each firm's quote. The four together overflow a window of 8,192 tokens."""
+    """Return each firm's quote. With a prompt, the four overflow 8,192 tokens."""
     book, desk = words("quotes"), Desk(len(job))
     facts, small_print = book["jobs"][job], book["small_print"]["terms"]
     prices, guarantees = (desk.shuffled(book[facts["half"]][key]) for key in ("price", "guarantee"))
