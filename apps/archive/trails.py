@@ -10,7 +10,6 @@ PARAGRAPHS = 12  # Enough that a trail's letters overflow a window of 8,192 toke
 class Trail(NamedTuple):
     loan: str
     first: str  # The friend to whom it was lent.
-    pieces: int  # How many things were lent.
     letters: dict[str, str]  # By writer. Each but the last names the next.
     kept: dict[str, str]  # What each friend has.
 
@@ -23,9 +22,10 @@ def trail(loan: str) -> Trail:
     kept = dict(zip(friends, facts["things"].split(), strict=True))
     *passing, ending = book[facts["half"]]
     letters = {}
-    steps = zip(friends, [*friends[1:], ""], [*desk.shuffled(passing), ending], strict=True)
+    sentences = [*desk.shuffled(passing)[: len(friends) - 1], ending]
+    steps = zip(friends, [*friends[1:], ""], sentences, strict=True)
     for friend, following, sentence in steps:
         paragraphs = desk.some(book["chat"], PARAGRAPHS)
         news = sentence.format(loan=loan, thing=kept[friend], next=following)
         letters[friend] = "\n\n".join(["Dear Alfred,", *paragraphs, news, f"Yours, {friend}"])
-    return Trail(loan, friends[0], len(kept), letters, kept)
+    return Trail(loan, friends[0], letters, kept)

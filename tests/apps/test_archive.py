@@ -121,7 +121,7 @@ def test_the_halves_are_alike_and_share_no_answer(archive):
 
 @pytest.mark.parametrize("loan", words("trails")["loans"])
 def test_only_a_friends_own_letter_says_what_they_kept_and_who_is_next(loan):
-    _, first, pieces, letters, kept = trail(loan)
+    _, first, letters, kept = trail(loan)
     friends = list(letters)
     assert (first, pieces) == (friends[0], len(friends))
     for friend, following in zip(friends, [*friends[1:], None], strict=True):
