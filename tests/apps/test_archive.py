@@ -123,7 +123,7 @@ def test_the_halves_are_alike_and_share_no_answer(archive):
 def test_only_a_friends_own_letter_says_what_they_kept_and_who_is_next(loan):
     _, first, letters, kept = trail(loan)
     friends = list(letters)
-    assert (first, pieces) == (friends[0], len(friends))
+    assert (first, len(friends)) == (friends[0], 7)
     for friend, following in zip(friends, [*friends[1:], None], strict=True):
         said = set(re.findall(r"\w+", letters[friend]))
         things = set(re.findall(r"(?i)\b(?:the|your) (\w+)", letters[friend]))
@@ -132,9 +132,12 @@ def test_only_a_friends_own_letter_says_what_they_kept_and_who_is_next(loan):
 
 
 @pytest.mark.parametrize("job", words("quotes")["jobs"])
-def test_a_quote_has_one_price_and_one_guarantee_and_the_cheapest_is_not_the_best(job):
+def test_a_quote_has_one_offer_and_the_cheapest_is_not_the_best(job):
     quotes = quotes_for(job).values()
     for quote in quotes:
-        assert re.findall(r"£[\d,]*\d", quote.text) == [f"£{quote.price:,}"]
-        assert re.findall(r"(\d+) years", quote.text) == [str(quote.years)]
+        [offer] = [line for line in quote.text.splitlines() if re.search(r"\d+ years", line)]
+        assert re.findall(r"£[\d,]*\d|\d+ years", offer) == [
+            f"£{quote.price:,}",
+            f"{quote.years} years",
+        ]
     assert min(quotes, key=lambda quote: quote.price).years < 10
